@@ -56,10 +56,22 @@ func (c Counter) String() string {
 type ToSpeak struct {
 	Speaker, Addressee AgentID
 	Tokens             []Token
+	Label              string // what the parties call this message, such as the name of a job's move
 }
 
 // PerformedBy reports whether the agent is one of the paper's `performers`: the speaker or the addressee.
 func (s ToSpeak) PerformedBy(agent AgentID) bool { return s.Speaker == agent || s.Addressee == agent }
+
+// Proposal gives the proposing part of a token: a [Propose] itself, or the second half of a [Counter].
+func Proposal(t Token) (Propose, bool) {
+	switch t := t.(type) {
+	case Propose:
+		return t, true
+	case Counter:
+		return t.Propose, true
+	}
+	return Propose{}, false
+}
 
 // Utterance is the occurrence of a communicative action (§2.1). Utterances are events, so they are passed and
 // compared as pointers, and never changed.

@@ -1,0 +1,133 @@
+package pfp
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/sccheck/sccheck/model"
+)
+
+// Witnessing is one occasion on which an utterance was made or heard. A message that arrives twice has two.
+type Witnessing struct {
+	Utterance *model.Utterance
+	At        model.Time // by the clock of the witness
+}
+
+// Conversation is the utterances between two agents, in the order witnessed. It takes the place of the two agents in
+// the schemas of §4.2, so that they apply both to what the agents share and to what one of them has seen.
+type Conversation []Witnessing
+
+// Shared is the conversation of the paper's setting, in which each utterance is witnessed as it is made.
+func Shared(utterances []*model.Utterance) Conversation {
+	c := make(Conversation, len(utterances))
+	for i, u := range utterances {
+		c[i] = Witnessing{Utterance: u, At: u.Time}
+	}
+	slices.SortStableFunc(c, func(a, b Witnessing) int { return cmp.Compare(a.At.Step, b.At.Step) })
+	return c
+}
+
+// Before is the part of the conversation that was witnessed before the step of t.
+func (c Conversation) Before(t model.Time) Conversation {
+	n := len(c)
+	for n > 0 && c[n-1].At.Step >= t.Step {
+		n--
+	}
+	return c[:n:n]
+}
+
+// ever contains every time.
+var ever = model.Interval{From: model.Time{Tick: math.MinInt}, Until: model.Time{Tick: math.MaxInt}}
+
+// SharedProposals is the utterances of the conversation that were made within i and propose op (§4.2).
+func SharedProposals(i model.Interval, c Conversation, op model.Operation) Conversation {
+	var found Conversation
+	for _, w := range c {
+		if _, ok := proposalOf(w.Utterance, op); ok && i.Contains(w.Utterance.Time) {
+			found = append(found, w)
+		}
+	}
+	return found
+}
+
+// SharedReplies is the utterances of the conversation that were made within i and reply to op. §4.2 describes this
+// schema but does not print it.
+func SharedReplies(i model.Interval, c Conversation, op model.Operation) Conversation {
+	var found Conversation
+	for _, w := range c {
+		answers := func(r model.Reply) bool { return r.Answers() == op }
+		if slices.ContainsFunc(ToReply(w.Utterance.SpeechAct), answers) && i.Contains(w.Utterance.Time) {
+			found = append(found, w)
+		}
+	}
+	return found
+}
+
+func proposalOf(u *model.Utterance, op model.Operation) (model.Propose, bool) {
+	for _, p := range ToPropose(u.SpeechAct) {
+		if p.Proposing == op {
+			return p, true
+		}
+	}
+	return model.Propose{}, false
+}
+
+// SoundProposal reports whether p was proposed at time t and can be replied to (§4.2). The printed schema asks only
+// that the window opens after t. This follows the prose, so the window must not be empty either.
+func SoundProposal(t model.Time, c Conversation, p model.Propose) bool {
+	return len(SharedProposals(model.At(t), c, p.Proposing)) > 0 &&
+		t.Before(p.Reply.From) && !p.Reply.Until.Before(p.Reply.From)
+}
+
+// Scope is the proposals of op, answered or not, that a reply could be to: the domain of `proposed` in §4.2's
+// SoundReply. They were witnessed before it, and their windows contain its time. Unless rules.Admit is
+// [AdmitLiteral], they were made by the reply's addressee.
+func Scope(reply Witnessing, c Conversation, op model.Operation, rules Rules) Conversation {
+	var scope Conversation
+	for _, w := range SharedProposals(ever, c.Before(reply.At), op) {
+		p, _ := proposalOf(w.Utterance, op)
+		own := w.Utterance.SpeechAct.Speaker == reply.Utterance.SpeechAct.Speaker
+		if p.Reply.ContainsTick(rules.timeOf(reply)) && (!own || rules.Admit == AdmitLiteral) {
+			scope = append(scope, w)
+		}
+	}
+	return scope
+}
+
+func (r Rules) timeOf(reply Witnessing) model.Tick {
+	if r.Timed == TimedSent {
+		return reply.Utterance.Time.Tick
+	}
+	return reply.At.Tick
+}
+
+// SoundReply reports whether a reply to op has something left to answer (§4.2). It has not if each proposal in its
+// [Scope] can be given its own earlier reply, which had that proposal in its scope.
+func SoundReply(reply Witnessing, c Conversation, op model.Operation, rules Rules) bool {
+	var earlier []Conversation
+	for _, w := range SharedReplies(ever, c.Before(reply.At), op) {
+		earlier = append(earlier, Scope(w, c, op, rules))
+	}
+	replied := make([]*Witnessing, len(earlier)) // the proposal that each earlier reply is given to
+	var give func(proposal *Witnessing, tried []bool) bool
+	give = func(proposal *Witnessing, tried []bool) bool {
+		for i, scope := range earlier {
+			if tried[i] || !slices.Contains(scope, *proposal) {
+				continue
+			}
+			tried[i] = true
+			if replied[i] == nil || give(replied[i], tried) {
+				replied[i] = proposal
+				return true
+			}
+		}
+		return false
+	}
+	for _, proposal := range Scope(reply, c, op, rules) {
+		if !give(&proposal, make([]bool, len(earlier))) {
+			return true
+		}
+	}
+	return false
+}
