@@ -1,0 +1,27 @@
+// Package sysmem says how much memory this process can use before the system steps in.
+package sysmem
+
+import (
+	"math"
+	"runtime/metrics"
+)
+
+// assumed is the memory taken to be available where the system does not say.
+const assumed = 2 << 30
+
+// Budget is the number of bytes that the whole process can safely use: most of what it holds already and of what the
+// machine, or its cgroup, still has available.
+func Budget() uint64 {
+	free, known := available()
+	if !known {
+		free = assumed
+	}
+	return min((free+held())/5*4, math.MaxInt)
+}
+
+// held is the memory that the Go runtime has taken from the system and not given back.
+func held() uint64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() - samples[1].Value.Uint64()
+}
