@@ -1,0 +1,73 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// The limits that can stop a search, beside its context.
+var (
+	ErrStates = errors.New("the limit on states was reached")
+	ErrMemory = errors.New("the limit on memory was reached")
+)
+
+// stop is why a rank cannot go on. Where ranks differ, the greatest wins.
+type stop uint8
+
+const (
+	running stop = iota
+	outOfStates
+	outOfMemory
+	outOfTime
+	cancelled
+	failed
+)
+
+func (s stop) err() error {
+	return [...]error{nil, ErrStates, ErrMemory, context.DeadlineExceeded, context.Canceled, nil}[s]
+}
+
+// failure is a model's error, which may have come from another rank.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+func (s *search) limit(ctx context.Context) stop {
+	switch err := ctx.Err(); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return outOfTime
+	case err != nil:
+		return cancelled
+	case s.MaxStates > 0 && s.store.count() > s.MaxStates:
+		return outOfStates
+	case s.store.full() || s.MaxMemory > 0 && s.gauge.exceeds(s.MaxMemory, s.transitions()+s.store.count()):
+		return outOfMemory
+	}
+	return running
+}
+
+// memoryGauge watches the memory that the process holds, which includes what the model has memoised.
+type memoryGauge struct {
+	next int // the amount of work at which to look again
+}
+
+func (g *memoryGauge) exceeds(limit uint64, work int) bool {
+	if work < g.next+1024 {
+		return false
+	}
+	g.next = work
+	if held() <= limit {
+		return false
+	}
+	// The margin keeps a search that is close to its limit from collecting in every round.
+	debug.FreeOSMemory()
+	return held() > limit-limit/16
+}
+
+func held() uint64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() - samples[1].Value.Uint64()
+}

@@ -1,0 +1,107 @@
+package search
+
+import (
+	"errors"
+	"slices"
+)
+
+// tally is what a rank has found by the end of a level.
+type tally struct {
+	Hits                          []hit
+	Marks                         []bool
+	Frontier, States, Transitions int
+}
+
+// conclude ends a level. It traces a path to each goal that the level reached, and gives the size of the next.
+func (s *search) conclude() (frontier int, err error) {
+	s.store.advance()
+	own := tally{
+		Hits: make([]hit, s.Goals), Marks: s.result.Marked,
+		Frontier: s.store.backlog(), States: s.store.count(), Transitions: s.transitions(),
+	}
+	for _, out := range s.sinks {
+		own.merge(tally{Hits: out.goals, Marks: out.marks})
+		clear(out.goals)
+	}
+	tallies, err := gather(s.cluster, own)
+	if err != nil {
+		return 0, err
+	}
+	all := tally{Hits: make([]hit, s.Goals), Marks: s.result.Marked}
+	for _, t := range tallies {
+		all.merge(t)
+	}
+	s.result.States, s.result.Transitions = all.States, all.Transitions
+	for goal, h := range all.Hits {
+		if h.Found && s.result.Paths[goal] == nil {
+			if s.result.Paths[goal], err = s.traceBack(h.Hash); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return all.Frontier, nil
+}
+
+func (t *tally) merge(other tally) {
+	for i, h := range other.Hits {
+		t.Hits[i].offer(h)
+	}
+	for i, marked := range other.Marks {
+		t.Marks[i] = t.Marks[i] || marked
+	}
+	t.Frontier, t.States, t.Transitions = t.Frontier+other.Frontier, t.States+other.States, t.Transitions+other.Transitions
+}
+
+// link is a state on a path, with the hint to its own parent.
+type link struct {
+	hit
+	Parent hint
+}
+
+// traceBack gives the path to a state of the current level that goes through the least parent of each state.
+func (s *search) traceBack(hash uint64) (Path, error) {
+	path := make(Path, s.result.Depth+1)
+	at := link{Parent: hintOf(hash)}
+	fits := func(h uint64, _ []byte) bool { return h == hash }
+	for depth := s.result.Depth; depth >= 0; depth-- {
+		links, err := gather(s.cluster, s.least(depth, at.Parent, fits))
+		if err != nil {
+			return nil, err
+		}
+		at = link{}
+		for _, l := range links {
+			if l.Found && (!at.Found || l.Hash < at.Hash) {
+				at = l
+			}
+		}
+		if !at.Found {
+			return nil, errors.New("a state has lost its parent: the model is not deterministic")
+		}
+		path[depth] = at.Hash
+		fits = func(_ uint64, state []byte) bool { return slices.Contains(s.successors(state), path[depth]) }
+	}
+	return path, nil
+}
+
+// least finds the state with the least hash among this rank's states of a level that have the hint and fit.
+func (s *search) least(depth int, want hint, fits func(hash uint64, state []byte) bool) link {
+	var best link
+	for records := s.store[want>>8].level(depth); len(records) > 0; {
+		state, size := cut(records)
+		hash := s.sinks[0].worker.Hash(state)
+		if hintOf(hash) == want && (!best.Found || hash < best.Hash) && fits(hash, state) {
+			best = link{hit{true, hash}, parentOf(records)}
+		}
+		records = records[size:]
+	}
+	return best
+}
+
+func (s *search) successors(state []byte) []uint64 {
+	var hashes []uint64
+	out := s.sinks[0]
+	out.probe = func(hash uint64) { hashes = append(hashes, hash) }
+	_ = out.worker.Expand(state, out) // it has been expanded before, without an error
+	out.probe = nil
+	return hashes
+}

@@ -1,0 +1,206 @@
+// Package search is a parallel breadth-first search over states that are byte strings.
+//
+// It works in rounds. Workers first expand part of the current level into private batches, and then each takes
+// whole shards of the store and inserts what belongs there, so no state is ever locked. In a cluster, the batches
+// for other ranks are exchanged in between.
+package search
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Model is a state space. Its hashes must depend only on what a state means, never on timing or on the process:
+// they decide where a state lives and break all ties.
+type Model interface {
+	// Worker returns a worker with its own scratch space.
+	Worker() Worker
+}
+
+// Worker computes states for one goroutine at a time.
+type Worker interface {
+	Initial() ([]byte, error)
+	Hash(state []byte) uint64
+	// Expand tells out of each successor of the state, and of each goal and mark that the state reaches.
+	Expand(state []byte, out *Sink) error
+}
+
+// Options say what to look for, and within what limits. A zero limit is none.
+type Options struct {
+	Goals     int // the search finds a shortest path to each, and ends when it has them all
+	Marks     int // the search only notes whether each was reached
+	Workers   int // 0 for all cores
+	MaxStates int
+	MaxMemory uint64
+	Progress  func(Count)
+}
+
+// Count is the size of a search.
+type Count struct {
+	States, Transitions, Depth int
+}
+
+// Path is the hashes of the states on a path, starting with the initial state.
+type Path []uint64
+
+// Result is the same on every rank, and for any number of workers unless the search was stopped.
+type Result struct {
+	Count
+	Paths      []Path // for each goal; nil if it was not reached
+	Marked     []bool
+	Exhaustive bool
+	Stopped    error // the limit that was hit, or the context's error
+}
+
+// roundSize is how many successors a worker produces in one round. The batches should fit in its cache.
+const roundSize = 1 << 15
+
+type search struct {
+	Options
+	cluster cluster
+	store   store
+	sinks   []*Sink
+	halted  atomic.Bool // the context is done
+	gauge   memoryGauge
+	result  Result
+}
+
+// Run searches a model. If ctx has a cluster, every rank must make the same call.
+func Run(ctx context.Context, m Model, opts Options) (*Result, error) {
+	if opts.Workers <= 0 {
+		opts.Workers = runtime.GOMAXPROCS(0)
+	}
+	s := &search{Options: opts, cluster: clusterOf(ctx, m)}
+	s.result.Paths, s.result.Marked = make([]Path, opts.Goals), make([]bool, opts.Marks)
+	for range min(opts.Workers, shards) {
+		s.sinks = append(s.sinks, newSink(m.Worker(), opts, s.cluster))
+	}
+	defer context.AfterFunc(ctx, func() { s.halted.Store(true) })()
+
+	first := s.sinks[0]
+	initial, err := first.worker.Initial()
+	if err != nil {
+		return nil, err
+	}
+	if hash := first.worker.Hash(initial); owner(hash, s.cluster.size) == s.cluster.rank {
+		first.keep(hash, 0, initial)
+		s.insert()
+	}
+	s.result.States = 1
+	for s.store.advance(); ; s.result.Depth++ {
+		if err := s.level(ctx); err != nil {
+			return nil, err
+		}
+		frontier, err := s.conclude()
+		if err != nil {
+			return nil, err
+		}
+		s.result.Exhaustive = frontier == 0 && s.result.Stopped == nil
+		if s.decided() {
+			s.result.Stopped = nil
+			return &s.result, nil
+		}
+		if frontier == 0 || s.result.Stopped != nil {
+			return &s.result, nil
+		}
+	}
+}
+
+func (s *search) decided() bool {
+	for _, path := range s.result.Paths {
+		if path == nil {
+			return false
+		}
+	}
+	return s.Goals > 0
+}
+
+// level expands the current level, round by round, until no rank has any of it left or one has to stop.
+func (s *search) level(ctx context.Context) error {
+	for {
+		own := status{Stop: s.limit(ctx)}
+		if own.Stop == running {
+			if err := s.expand(); err != nil {
+				own.Stop, own.Failure = failed, err.Error()
+			}
+		}
+		own.Pending, own.States, own.Transitions = s.store.pending(), s.store.count(), s.transitions()
+		all, err := s.cluster.trade(own, s.sinks)
+		if err != nil {
+			return err
+		}
+		s.insert()
+		if s.Progress != nil {
+			s.Progress(Count{States: all.States, Transitions: all.Transitions, Depth: s.result.Depth})
+		}
+		if all.Stop == failed {
+			return failure(all.Failure)
+		}
+		if s.result.Stopped = all.Stop.err(); s.result.Stopped != nil || !all.Pending {
+			return nil
+		}
+	}
+}
+
+func (s *search) expand() error {
+	quota := roundSize
+	if s.MaxStates > 0 { // so as not to overshoot
+		quota = min(quota, (s.MaxStates-s.store.count())/len(s.sinks)+1)
+	}
+	var next atomic.Int32
+	s.parallel(s.store.backlog(), func(out *Sink) {
+		for full := out.transitions + quota; out.transitions < full && out.err == nil; {
+			i := next.Add(1) - 1
+			if i >= shards {
+				return
+			}
+			for sh := &s.store[i]; sh.pending() && out.transitions < full && out.err == nil && !s.halted.Load(); {
+				out.expand(sh.pop())
+			}
+		}
+	})
+	for _, out := range s.sinks {
+		if out.err != nil {
+			return out.err
+		}
+	}
+	return nil
+}
+
+func (s *search) insert() {
+	bytes := 0
+	for _, out := range s.sinks {
+		bytes, out.kept = bytes+out.kept, 0
+	}
+	var next atomic.Int32
+	s.parallel(bytes/16, func(*Sink) {
+		for i := next.Add(1) - 1; i < shards; i = next.Add(1) - 1 {
+			for _, out := range s.sinks {
+				if batch := out.batches[i]; len(batch) > 0 {
+					s.store[i].insert(batch, int(i))
+					out.batches[i] = batch[:0]
+				}
+			}
+		}
+	})
+}
+
+// parallel runs a task on as many workers as the amount of work, in bytes of states, can keep busy.
+func (s *search) parallel(work int, task func(*Sink)) {
+	var wg sync.WaitGroup
+	for _, out := range s.sinks[1:min(len(s.sinks), 1+work/512)] {
+		wg.Go(func() { task(out) })
+	}
+	task(s.sinks[0])
+	wg.Wait()
+}
+
+func (s *search) transitions() int {
+	n := 0
+	for _, out := range s.sinks {
+		n += out.transitions
+	}
+	return n
+}
