@@ -1,0 +1,96 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/sccheck/sccheck/internal/plaintext"
+)
+
+// Mermaid draws the chart as a Mermaid sequence diagram. Mermaid has no slanting arrows, so a message in flight is an
+// open arrow where it is sent and a note where it arrives.
+func (c Chart) Mermaid() string {
+	l := c.layout()
+	lanes := l.lanes
+	if len(lanes) == 0 {
+		lanes = []string{""} // a note needs a participant
+	}
+	lines := []string{"sequenceDiagram"}
+	for i, name := range lanes {
+		lines = append(lines, fmt.Sprintf("participant p%d as %s", i, mermaidText(name)))
+	}
+	all := "p0"
+	if len(lanes) > 1 {
+		all = fmt.Sprintf("p0,p%d", len(lanes)-1)
+	}
+	if c.Title+c.Caption != "" {
+		lines = append(lines, "Note over "+all+": "+mermaidText(c.Title, c.Caption))
+	}
+	if len(l.events) == 0 {
+		lines = append(lines, "Note over "+all+": "+mermaidText(noSteps))
+	}
+	for _, e := range l.events {
+		if e.fault {
+			lines = append(lines, "rect rgba(220, 50, 60, 0.18)", "    "+e.mermaid(all), "end")
+		} else {
+			lines = append(lines, e.mermaid(all))
+		}
+	}
+	return strings.Join(lines, "\n    ") + "\n"
+}
+
+func (e *event) mermaid(all string) string {
+	head := e.marked(e.phrase())
+	if e.step != "" {
+		head = "(" + e.step + ") " + head
+	}
+	if e.kind == Tick && e.time != "" {
+		head += ", t = " + e.time
+	}
+	if e.fault {
+		head = "! " + head
+	}
+	text := mermaidText(head, e.remarks())
+	arrow := func(shape string) string { return fmt.Sprintf("p%d%sp%d: %s", e.from, shape, e.to, text) }
+	switch {
+	case e.kind == Tick:
+		return "Note over " + all + ": " + text
+	case e.kind == Instant:
+		return arrow("->>")
+	case e.kind == Send:
+		return arrow("-)")
+	case e.kind == Lose:
+		return arrow("--x")
+	case e.repeated:
+		return arrow("-->>")
+	}
+	return fmt.Sprintf("Note over p%d: %s", e.lane(), text)
+}
+
+// mermaidText wraps paragraphs, and writes as an entity whatever might be syntax, markup or a directive.
+func mermaidText(paragraphs ...string) string {
+	var lines []string
+	for _, paragraph := range paragraphs {
+		for _, line := range plaintext.Wrap(paragraph, 44) {
+			var b strings.Builder
+			for _, r := range line {
+				// Mermaid stands in for entities with the last three characters here, and would decode them.
+				if r <= unicode.MaxASCII && !mermaidSafe(r) || strings.ContainsRune("ﬂ°¶", r) {
+					fmt.Fprintf(&b, "#%d;", r)
+				} else {
+					b.WriteRune(r)
+				}
+			}
+			lines = append(lines, b.String())
+		}
+	}
+	if text := strings.Join(lines, "<br/>"); strings.TrimSpace(text) != "" {
+		return text
+	}
+	return "#160;"
+}
+
+func mermaidSafe(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" _.,!?()[]=+-/'", r)
+}

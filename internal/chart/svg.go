@@ -1,0 +1,284 @@
+package chart
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sccheck/sccheck/internal/plaintext"
+)
+
+// Lengths in an SVG, in pixels.
+const (
+	fontSize   = 13
+	titleSize  = 16
+	lineHeight = 17
+	pagePad    = 18
+	rowPad     = 7
+	boxPad     = 9
+	laneGap    = 110  // the least distance between lifelines
+	boldFactor = 1.13 // how much wider bold text is
+)
+
+// SVG draws the chart as a file of its own, which follows the reader's light or dark setting.
+func (c Chart) SVG() string {
+	return c.svg(c.Title, c.Caption, "<style>\n"+StyleSheet()+"</style>\n")
+}
+
+// InlineSVG draws the chart without its title and caption, for an HTML page that includes StyleSheet. Each row is a
+// group of class "row", whose data-first and data-last give the Rows that it stands for, counted from 1. Each arrow is
+// a group of class "arrow", whose data-first gives the row at which it ends.
+func (c Chart) InlineSVG() string {
+	return c.svg("", "", "")
+}
+
+// StyleSheet returns the CSS for SVG charts. It affects nothing else on a page.
+func StyleSheet() string {
+	return fmt.Sprintf(`.chart text{font:%dpx Helvetica,Arial,sans-serif;white-space:pre}
+.chart .title{font-size:%dpx}
+.chart .bold,.chart .title{font-weight:bold}
+.chart .middle{text-anchor:middle}
+.chart .end{text-anchor:end}
+.chart .band{fill:none}
+.chart .fault .band{stroke-width:1.5}
+.chart .tick{stroke-dasharray:2 4}
+.chart .arrow{fill:none;stroke:currentColor;stroke-width:1.5}
+.chart .arrow.fault{stroke-width:2.4}
+.chart .arrow .solid{fill:currentColor}
+.chart .arrow .dashed{stroke-dasharray:7 4}
+.chart .arrow .dotted{stroke-dasharray:2 4}
+.chart .arrow .thin{stroke-width:1.1}
+%s@media (prefers-color-scheme:dark){
+%s}
+`, fontSize, titleSize, light.css(), dark.css())
+}
+
+// css spells the colours out, since not every SVG viewer knows CSS variables.
+func (p palette) css() string {
+	return fmt.Sprintf(`.chart .paper,.chart .hollow{fill:%[1]s}
+.chart text{fill:%[2]s}
+.chart .muted{fill:%[3]s}
+.chart .lifeline,.chart .tick{stroke:%[4]s}
+.chart .lane,.chart .deed{fill:%[1]s;stroke:%[2]s}
+.chart .speech{fill:%[5]s;stroke:%[6]s}
+.chart .arrow{color:%[7]s}
+.chart .arrow.arrives{color:%[6]s}
+.chart .arrow.in-flight{color:%[3]s}
+.chart .arrow.fault{color:%[8]s}
+.chart .fault .band{fill:%[9]s;stroke:%[8]s}
+.chart .flag{fill:%[8]s}
+`, p.paper, p.ink, p.muted, p.rule, p.boxFill, p.arrow, p.odd, p.fault, p.faultFill)
+}
+
+// A canvas is an SVG being written, and where its columns and rows are.
+type canvas struct {
+	*layout
+	out                 strings.Builder
+	stepX, timeX, noteX float64
+	laneX               []float64
+	rowY                []float64 // the top of each event, and then the bottom of the last
+	width               float64
+}
+
+func (c Chart) svg(title, caption, style string) string {
+	v := &canvas{layout: c.layout()}
+	v.placeColumns()
+	titles, captions := plaintext.Wrap(title, captionColumns*3/4), plaintext.Wrap(caption, captionColumns)
+	v.width = math.Ceil(max(v.width, 2*pagePad+max(widest(titles)*titleSize*boldFactor, pixels(captions))))
+
+	y := float64(pagePad)
+	for _, line := range titles {
+		v.lines(pagePad, y+2, "title", line)
+		y += titleSize * 1.5
+	}
+	v.lines(pagePad, y, "", captions...)
+	if y += float64(len(captions)) * lineHeight; y > pagePad {
+		y += pagePad
+	}
+	y = v.header(y)
+	v.placeRows(y + rowPad)
+	height := v.legend(v.body(y)) + pagePad
+
+	name := html.EscapeString(strings.Join(plaintext.Lines(c.Title), " "))
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="%.0[1]f" `+
+		`height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" aria-label="%[3]s">`+"\n"+
+		`%[4]s<rect class="paper" width="100%%" height="100%%"/>`+"\n%[5]s</svg>\n",
+		v.width, height, strings.TrimSpace("Sequence chart "+name), style, v.out.String())
+}
+
+func pixels(lines []string) float64 { return widest(lines) * fontSize }
+
+// A box is text in a frame, on a lifeline.
+type box struct {
+	lines         []string
+	width, height float64
+}
+
+func newBox(text string, factor float64) box {
+	lines := plaintext.Wrap(text, boxColumns)
+	return box{lines, pixels(lines)*factor + 2*boxPad, float64(max(1, len(lines)))*lineHeight + 4}
+}
+
+func (e *event) box() box {
+	if !e.boxed() {
+		return box{}
+	}
+	return newBox(e.text, 1)
+}
+
+func (v *canvas) noteLines(e *event) (sentence, remarks []string) {
+	return plaintext.Wrap(v.sentence(e), noteColumns), plaintext.Wrap(e.remarks(), noteColumns)
+}
+
+func (v *canvas) placeColumns() {
+	var steps, times []string
+	notes := pixels([]string{noSteps})
+	reach := make([]float64, len(v.lanes)) // how far each lane's boxes stand out from its lifeline
+	for i, name := range v.lanes {
+		reach[i] = newBox(name, boldFactor).width / 2
+	}
+	for _, e := range v.events {
+		steps, times = append(steps, e.step), append(times, e.time)
+		sentence, remarks := v.noteLines(e)
+		notes = max(notes, pixels(sentence)*boldFactor, pixels(remarks))
+		if e.boxed() {
+			reach[e.from] = max(reach[e.from], e.box().width/2)
+		}
+	}
+	v.stepX = pagePad + 20 + max(pixels(steps), 12)
+	v.timeX = v.stepX
+	if v.timed {
+		v.timeX += 16 + pixels(times)
+	}
+	edge := v.timeX + 16
+	for i, r := range reach {
+		x := edge + r
+		if i > 0 {
+			x = max(x+44, v.laneX[i-1]+max(laneGap, 400/float64(len(reach))))
+		}
+		v.laneX = append(v.laneX, math.Round(x)+0.5)
+		edge = x + r
+	}
+	v.noteX = edge + 36
+	v.width = v.noteX + notes + pagePad
+}
+
+func (v *canvas) placeRows(y float64) {
+	for _, e := range v.events {
+		v.rowY = append(v.rowY, y)
+		sentence, remarks := v.noteLines(e)
+		y += max(float64(len(sentence)+len(remarks))*lineHeight, e.box().height) + 2*rowPad
+	}
+	v.rowY = append(v.rowY, y)
+}
+
+func (v *canvas) middle(e *event) float64 { return (v.rowY[e.index] + v.rowY[e.index+1]) / 2 }
+
+func (v *canvas) printf(format string, args ...any) { fmt.Fprintf(&v.out, format+"\n", args...) }
+
+// lines writes text downward from top. It is the only way that text gets into the drawing.
+func (v *canvas) lines(x, top float64, class string, lines ...string) {
+	for i, line := range lines {
+		if line != "" {
+			y := top + float64(i)*lineHeight + fontSize
+			v.printf(`<text class="%s" x="%.1f" y="%.1f">%s</text>`, class, x, y, html.EscapeString(line))
+		}
+	}
+}
+
+func (v *canvas) frame(b box, at point, class, textClass string, radius int) {
+	top := at.y - b.height/2
+	v.printf(`<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%d"/>`,
+		class, at.x-b.width/2, top, b.width, b.height, radius)
+	v.lines(at.x, top+2, textClass, b.lines...)
+}
+
+// header draws the lanes' names, and returns where they end.
+func (v *canvas) header(top float64) float64 {
+	bottom := top
+	for _, name := range v.lanes {
+		bottom = max(bottom, top+newBox(name, boldFactor).height)
+	}
+	for i, name := range v.lanes {
+		b := newBox(name, boldFactor)
+		v.frame(b, point{v.laneX[i], bottom - b.height/2}, "lane", "bold middle", 2)
+	}
+	if v.timed {
+		v.lines(v.timeX, bottom-lineHeight-2, "muted end", "t")
+	}
+	return bottom
+}
+
+// body draws in layers, so that no line covers a box, and returns where it ends.
+func (v *canvas) body(top float64) float64 {
+	bottom := v.rowY[len(v.events)] + rowPad
+	if len(v.events) == 0 {
+		v.lines(v.noteX, bottom, "muted", noSteps)
+		bottom += 2 * lineHeight
+	}
+	for _, e := range v.events {
+		v.row(e)
+	}
+	for _, x := range v.laneX {
+		v.printf(`<path class="lifeline" d="M%.1f %.1fV%.1f"/>`, x, top, bottom)
+	}
+	for _, e := range v.events {
+		if e.origin() != nil {
+			v.message(e)
+		}
+	}
+	for _, e := range v.events {
+		if e.speaks() {
+			v.frame(e.box(), point{v.laneX[e.from], v.middle(e)}, "speech", "middle", 10)
+		} else if e.boxed() {
+			v.frame(e.box(), point{v.laneX[e.from], v.middle(e)}, "deed", "middle", 0)
+		}
+	}
+	return bottom
+}
+
+func (v *canvas) row(e *event) {
+	top, y := v.rowY[e.index], v.middle(e)
+	class, ink := "row", ""
+	if e.kind == Tick {
+		ink = "muted"
+	}
+	if e.fault {
+		class, ink = "row fault", "bold"
+	}
+	v.printf(`<g class="%s" data-first="%d" data-last="%d">`, class, e.first, e.last)
+	v.printf(`<rect class="band" x="%d" y="%.1f" width="%.1f" height="%.1f" rx="4"/>`,
+		pagePad/2, top+1, v.width-pagePad, v.rowY[e.index+1]-top-2)
+	if e.fault {
+		v.printf(`<circle class="flag" cx="%d" cy="%.1f" r="8"/>`, pagePad+5, y)
+		v.lines(pagePad+5, y-lineHeight/2.0, "hollow bold middle", "!")
+	}
+	if e.kind == Tick {
+		v.printf(`<path class="tick" d="M%.1f %.1fH%.1f"/>`, v.timeX+12, y, v.noteX-12)
+	}
+	v.lines(v.stepX, y-lineHeight/2.0, "end", e.step)
+	v.lines(v.timeX, y-lineHeight/2.0, "muted end", e.time)
+	sentence, remarks := v.noteLines(e)
+	y -= float64(len(sentence)+len(remarks)) * lineHeight / 2
+	v.lines(v.noteX, y, ink, sentence...)
+	v.lines(v.noteX, y+float64(len(sentence))*lineHeight, "muted", remarks...)
+	v.printf("</g>")
+}
+
+// legend explains the odd arrows that this chart uses, and returns where it ends.
+func (v *canvas) legend(top float64) float64 {
+	x, bottom := float64(pagePad), top
+	for _, s := range []stroke{strokeRepeated, strokeIgnored, strokeLost, strokeStranded} {
+		used := func(e *event) bool { return e.stroke() == s || s == strokeIgnored && e.ignored }
+		if !slices.ContainsFunc(v.events, used) {
+			continue
+		}
+		y := top + 20
+		v.arrow(arrow{from: point{x, y}, to: point{x + 40, y}, stroke: s, ignored: s == strokeIgnored})
+		v.lines(x+52, y-lineHeight/2.0, "muted", string(s))
+		x, bottom = x+66+pixels([]string{string(s)}), y+lineHeight/2
+	}
+	return bottom
+}

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"net/url"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/plaintext"
+)
+
+var (
+	//go:embed page.html
+	pageHTML string
+	//go:embed page.css
+	pageCSS string
+	//go:embed page.js
+	pageJS string
+)
+
+// Parsed on first use, so that commands that write no page do not pay for it.
+var page = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"style":   func() template.CSS { return template.CSS(chart.StyleSheet() + pageCSS) },
+		"script":  func() template.JS { return template.JS(pageJS) },
+		"picture": func(c chart.Chart) template.HTML { return template.HTML(c.InlineSVG()) },
+		"line":    plaintext.Escape,
+		"text":    paragraphs,
+		"link":    func(file string) string { return (&url.URL{Path: file}).String() },
+		"suffix":  path.Ext,
+		"outcome": Result.outcome,
+		"status":  Result.status,
+		"worst":   Section.status,
+		"tables":  (*Run).tables,
+	}).Parse(pageHTML))
+})
+
+// HTML returns the report as one page that needs no other file and no network.
+func (r Report) HTML() ([]byte, error) {
+	var b bytes.Buffer
+	if err := page().Execute(&b, r); err != nil {
+		return nil, fmt.Errorf("writing the HTML report: %w", err)
+	}
+	return b.Bytes(), nil
+}
+
+// A status is how a verdict is marked: by a sign and a colour.
+type status struct{ Class, Sign string }
+
+var (
+	statusGood    = status{"good", "✓"}
+	statusBad     = status{"bad", "✗"}
+	statusUnknown = status{"unknown", "?"}
+)
+
+func (r Result) status() status {
+	switch {
+	case r.Verdict == Unknown:
+		return statusUnknown
+	case r.Unexpected(), r.Expected == "" && r.Verdict == Violated:
+		return statusBad
+	}
+	return statusGood
+}
+
+func (s Section) status() status {
+	has := func(want status) bool {
+		return slices.ContainsFunc(s.Results, func(r Result) bool { return r.status() == want })
+	}
+	switch {
+	case s.Error != "" || has(statusBad):
+		return statusBad
+	case has(statusUnknown):
+		return statusUnknown
+	}
+	return statusGood
+}

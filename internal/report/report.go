@@ -1,0 +1,85 @@
+// Package report writes verdicts and their runs as one self-contained HTML page, and as JUnit XML.
+//
+// It takes plain data. Every string may be a user's raw text: both outputs escape it.
+package report
+
+import "github.com/sccheck/sccheck/internal/chart"
+
+// A Report is everything that one command found. For a single run, give it one section with one result.
+type Report struct {
+	Title    string // the page's heading
+	Summary  string // the line that agrees with the exit code
+	Sections []Section
+
+	// SkipUnknown makes JUnit count an unknown verdict as skipped, not as an error: random runs prove nothing.
+	SkipUnknown bool
+}
+
+// A Section is one job or variant, or one paper of an audit.
+type Section struct {
+	Job      string
+	Variant  string   // "" for the job as written
+	About    string   // free text, such as the job's own name and description
+	Bounds   []string // what the verdicts hold under, a line each
+	Warnings []string
+	Stats    string  // as in "11,340 states, all explored"
+	Seconds  float64 // for JUnit only, so that the page does not change from run to run
+	Error    string  // why the job could not be checked, if it could not
+	Results  []Result
+}
+
+// A Verdict is what was found about a property.
+type Verdict string
+
+// The verdicts.
+const (
+	Holds    Verdict = "holds"
+	Violated Verdict = "violated"
+	Unknown  Verdict = "unknown"
+)
+
+// A Result is the verdict on one property or claim.
+type Result struct {
+	Name     string
+	Verdict  Verdict
+	Expected Verdict  // "" if nothing was expected
+	Detail   string   // free text, such as the property's expression or why the verdict is unknown
+	Files    []string // saved files to link to: slash-separated paths from the page's folder
+	Run      *Run     // nil if there is none
+}
+
+// A Run is a counterexample or a witness.
+type Run struct {
+	Chart  chart.Chart // its caption is the cause
+	States []State     // the initial state, then one after each of the chart's rows; or none at all
+}
+
+// A State is what the agents have on record at one moment.
+type State struct {
+	Pairs []Pair // the same pairs in every state of a run, the one that matters most first
+}
+
+// A Pair is the records that two agents keep of each other. A line that only one of them has is marked as a
+// difference, so word both from the same point of view.
+type Pair struct {
+	Left, Right Record
+}
+
+// A Record is what one agent holds.
+type Record struct {
+	Title string // as in "manager's record of bidder1"
+	Lines []string
+}
+
+// Name is the job's name, with the variant if there is one.
+func (s Section) Name() string {
+	if s.Variant == "" {
+		return s.Job
+	}
+	return s.Job + " (" + s.Variant + ")"
+}
+
+// Unexpected says whether the verdict is known and against expectation.
+func (r Result) Unexpected() bool {
+	return r.Verdict != Unknown && r.Expected != "" && r.Verdict != r.Expected
+}
