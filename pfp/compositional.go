@@ -41,3 +41,51 @@ func ToReply(s model.ToSpeak) []model.Reply {
 	}
 	return replies
 }
+
+// ToAccept is the acceptances of a speech act: its accept tokens that are well-formed replies. §4.1 describes this
+// schema and the next four, but neither names nor prints them.
+func ToAccept(s model.ToSpeak) []model.Accept { return only[model.Accept](ToReply(s)) }
+
+// ToReject is the rejections of a speech act: its reject tokens that are well-formed replies.
+func ToReject(s model.ToSpeak) []model.Reject { return only[model.Reject](ToReply(s)) }
+
+// ToCounter is the counterproposals of a speech act: its counter tokens that are both a well-formed reply and a
+// well-formed proposal.
+func ToCounter(s model.ToSpeak) []model.Counter { return countersAmong(ToReply(s), ToPropose(s)) }
+
+// ToOffer is the offers of a speech act: its well-formed proposals, to adopt or to discharge, of a commitment whose
+// debtor is the speaker.
+func ToOffer(s model.ToSpeak) []model.Propose { return owedBy(s.Speaker, ToPropose(s)) }
+
+// ToRequest is the requests of a speech act: its well-formed proposals, to adopt or to discharge, of a commitment
+// whose debtor is the addressee.
+func ToRequest(s model.ToSpeak) []model.Propose { return owedBy(s.Addressee, ToPropose(s)) }
+
+func only[T model.Reply](replies []model.Reply) []T {
+	var found []T
+	for _, r := range replies {
+		if token, ok := r.(T); ok {
+			found = append(found, token)
+		}
+	}
+	return found
+}
+
+func countersAmong(replies []model.Reply, proposals []model.Propose) []model.Counter {
+	return where(only[model.Counter](replies), func(c model.Counter) bool { return slices.Contains(proposals, c.Propose) })
+}
+
+func owedBy(debtor model.AgentID, proposals []model.Propose) []model.Propose {
+	return where(proposals, func(p model.Propose) bool { return p.Proposing.Commitment.Debtor == debtor })
+}
+
+// where is the set comprehension {x : set | keep(x)}.
+func where[T any](set []T, keep func(T) bool) []T {
+	var kept []T
+	for _, x := range set {
+		if keep(x) {
+			kept = append(kept, x)
+		}
+	}
+	return kept
+}

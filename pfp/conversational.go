@@ -44,7 +44,8 @@ var ever = model.Interval{From: model.Time{Tick: math.MinInt}, Until: model.Time
 func SharedProposals(i model.Interval, c Conversation, op model.Operation) Conversation {
 	var found Conversation
 	for _, w := range c {
-		if _, ok := proposalOf(w.Utterance, op); ok && i.Contains(w.Utterance.Time) {
+		proposes := func(p model.Propose) bool { return p.Proposing == op }
+		if slices.ContainsFunc(ToPropose(w.Utterance.SpeechAct), proposes) && i.Contains(w.Utterance.Time) {
 			found = append(found, w)
 		}
 	}
@@ -64,31 +65,27 @@ func SharedReplies(i model.Interval, c Conversation, op model.Operation) Convers
 	return found
 }
 
-func proposalOf(u *model.Utterance, op model.Operation) (model.Propose, bool) {
-	for _, p := range ToPropose(u.SpeechAct) {
-		if p.Proposing == op {
-			return p, true
-		}
-	}
-	return model.Propose{}, false
-}
-
 // SoundProposal reports whether p was proposed at time t and can be replied to (§4.2). The printed schema asks only
 // that the window opens after t. This follows the prose, so the window must not be empty either.
 func SoundProposal(t model.Time, c Conversation, p model.Propose) bool {
-	return len(SharedProposals(model.At(t), c, p.Proposing)) > 0 &&
-		t.Before(p.Reply.From) && !p.Reply.Until.Before(p.Reply.From)
+	return len(SharedProposals(model.At(t), c, p.Proposing)) > 0 && answerable(t, p)
+}
+
+func answerable(t model.Time, p model.Propose) bool {
+	return t.Before(p.Reply.From) && !p.Reply.Until.Before(p.Reply.From)
 }
 
 // Scope is the proposals of op, answered or not, that a reply could be to: the domain of `proposed` in §4.2's
-// SoundReply. They were witnessed before it, and their windows contain its time. Unless rules.Admit is
-// [AdmitLiteral], they were made by the reply's addressee.
+// SoundReply. They were witnessed before it, and their windows contain its time. They are sound, which the printed
+// schema does not ask. Unless rules.Admit is [AdmitLiteral], they were made by the reply's addressee.
 func Scope(reply Witnessing, c Conversation, op model.Operation, rules Rules) Conversation {
 	var scope Conversation
 	for _, w := range SharedProposals(ever, c.Before(reply.At), op) {
-		p, _ := proposalOf(w.Utterance, op)
+		open := func(p model.Propose) bool {
+			return p.Proposing == op && answerable(w.Utterance.Time, p) && p.Reply.ContainsTick(rules.timeOf(reply))
+		}
 		own := w.Utterance.SpeechAct.Speaker == reply.Utterance.SpeechAct.Speaker
-		if p.Reply.ContainsTick(rules.timeOf(reply)) && (!own || rules.Admit == AdmitLiteral) {
+		if slices.ContainsFunc(ToPropose(w.Utterance.SpeechAct), open) && (!own || rules.Admit == AdmitLiteral) {
 			scope = append(scope, w)
 		}
 	}
@@ -130,4 +127,42 @@ func SoundReply(reply Witnessing, c Conversation, op model.Operation, rules Rule
 		}
 	}
 	return false
+}
+
+// Proposing is the proposals of an utterance that are well formed and sound (§4.2).
+func Proposing(u *model.Utterance, g Ground) []model.Propose {
+	_, c := g.witnessing(u)
+	return where(ToPropose(u.SpeechAct), func(p model.Propose) bool { return SoundProposal(u.Time, c, p) })
+}
+
+// Replying is the replies of an utterance that are well formed and sound (§4.2).
+func Replying(u *model.Utterance, g Ground) []model.Reply {
+	w, c := g.witnessing(u)
+	return where(ToReply(u.SpeechAct), func(r model.Reply) bool { return SoundReply(w, c, r.Answers(), g.Rules) })
+}
+
+// Accepting is the sound acceptances of an utterance. §4.2 suggests this schema and the next four, but does not
+// print them.
+func Accepting(u *model.Utterance, g Ground) []model.Accept {
+	return only[model.Accept](Replying(u, g))
+}
+
+// Rejecting is the sound rejections of an utterance.
+func Rejecting(u *model.Utterance, g Ground) []model.Reject {
+	return only[model.Reject](Replying(u, g))
+}
+
+// Countering is the counterproposals of an utterance whose two halves are both sound.
+func Countering(u *model.Utterance, g Ground) []model.Counter {
+	return countersAmong(Replying(u, g), Proposing(u, g))
+}
+
+// Offering is the sound proposals of an utterance whose debtor is the speaker.
+func Offering(u *model.Utterance, g Ground) []model.Propose {
+	return owedBy(u.SpeechAct.Speaker, Proposing(u, g))
+}
+
+// Requesting is the sound proposals of an utterance whose debtor is the addressee.
+func Requesting(u *model.Utterance, g Ground) []model.Propose {
+	return owedBy(u.SpeechAct.Addressee, Proposing(u, g))
 }
