@@ -1,0 +1,63 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sccheck/sccheck/job"
+)
+
+// Finding is a claim, decided.
+type Finding struct {
+	Claim
+	Verdict job.Verdict
+	Evidence
+	Repaired job.Verdict // the verdict under the repair; unknown if the claim has none or is not violated
+}
+
+// Unexpected reports whether the verdict is known and is not the one recorded, or the repair fails.
+func (f Finding) Unexpected() bool {
+	return f.Verdict != job.Unknown && f.Verdict != f.Expect || f.Repaired == job.Violated
+}
+
+// Undecided reports whether the check of the claim, or of a repair that it needs, was interrupted.
+func (f Finding) Undecided() bool {
+	return f.Verdict == job.Unknown || f.Verdict == job.Violated && f.Repair != nil && f.Repaired == job.Unknown
+}
+
+// Run decides the claims in order. Once ctx is cancelled, the remaining verdicts are unknown.
+func Run(ctx context.Context, claims []Claim) ([]Finding, error) {
+	findings := make([]Finding, len(claims))
+	for i, claim := range claims {
+		f := Finding{Claim: claim}
+		var err error
+		f.Verdict, f.Evidence, err = decide(ctx, claim.Check)
+		if f.Verdict == job.Violated && claim.Repair != nil {
+			f.Repaired, _, err = decide(ctx, claim.Repair.Check)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot check claim %s: %w", claim.Name, err)
+		}
+		findings[i] = f
+	}
+	return findings, nil
+}
+
+func decide(ctx context.Context, check Check) (job.Verdict, Evidence, error) {
+	if ctx.Err() != nil {
+		return job.Unknown, Evidence{}, nil
+	}
+	evidence, err := check(ctx)
+	switch {
+	case err == nil && evidence.Counterexample != nil:
+		return job.Violated, evidence, nil
+	case ctx.Err() != nil:
+		return job.Unknown, Evidence{}, nil
+	case err != nil:
+		return job.Unknown, Evidence{}, err
+	case evidence.Cases == 0:
+		return job.Unknown, Evidence{}, errors.New("its check tried no case")
+	}
+	return job.Holds, evidence, nil
+}

@@ -1,0 +1,4 @@
+package audit
+
+// latticeClaims lists the claims of the second paper.
+func latticeClaims() []Claim { return nil }
