@@ -1,0 +1,70 @@
+package yamldoc
+
+import (
+	"slices"
+	"strings"
+)
+
+// Edit gives a mapping with the changes made to it in order. Each key is a dotted path, whose missing parents are
+// created; a null value removes the key. Only the mappings on the paths are copied, and each of them once.
+func (c *Checker) Edit(root *Node, changes []Pair) *Node {
+	e := editor{}
+	root = e.own(root)
+	for _, change := range changes {
+		c.change(e, root, change)
+	}
+	for n := range e {
+		n.Pairs = slices.DeleteFunc(n.Pairs, func(p Pair) bool { return p.Key == nil })
+	}
+	return root
+}
+
+// editor has the mappings that an edit made and so may change, each with the index of its keys.
+type editor map[*Node]map[string]int
+
+func (e editor) own(n *Node) *Node {
+	if e[n] != nil {
+		return n
+	}
+	n = &Node{Kind: Map, Pairs: slices.Clone(n.Pairs), source: n.source, at: n.at}
+	e[n] = make(map[string]int, len(n.Pairs))
+	for i, p := range n.Pairs {
+		e[n][p.Key.Text] = i
+	}
+	return n
+}
+
+func (c *Checker) change(e editor, n *Node, change Pair) {
+	dotted := change.Key
+	path := strings.SplitN(dotted.Text, ".", MaxDepth+1)
+	if len(path) > MaxDepth || slices.Contains(path, "") {
+		c.Errorf(dotted, "%s is not a dotted key, such as network.delay", Quote(dotted.Text))
+		return
+	}
+	offset := 0
+	for depth, name := range path {
+		i, found := e[n][name]
+		if !found {
+			key := &Node{Kind: Scalar, Text: name, source: dotted.source, at: dotted.locate(offset)}
+			i = len(n.Pairs)
+			e[n][name] = i
+			n.Pairs = append(n.Pairs, Pair{key, &Node{source: key.source, at: key.at}})
+		}
+		offset += len(name) + 1
+		entry := &n.Pairs[i]
+		switch last := depth == len(path)-1; {
+		case last && change.Value.Kind == Null:
+			delete(e[n], name)
+			entry.Key = nil
+		case last:
+			entry.Value = change.Value
+		case entry.Value.Kind == Scalar || entry.Value.Kind == List:
+			c.ErrorfAt(dotted, offset, "cannot set %s: %.60s is %s, not a mapping; replace it as a whole",
+				Quote(dotted.Text), dotted.Text[:offset-1], entry.Value.describe())
+			return
+		default:
+			entry.Value = e.own(entry.Value)
+			n = entry.Value
+		}
+	}
+}
