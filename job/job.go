@@ -18,6 +18,9 @@ type Job struct {
 	Moves       []*Move
 	Network     Network
 	Properties  []*Property // the built-in ones that are checked, and then the job's own
+
+	document  string // as MarshalJSON gives it
+	ageLimits map[aged]int
 }
 
 // Role is a set of interchangeable agents.

@@ -76,3 +76,15 @@ func (n *Node) describe() string {
 	}
 	return Quote(n.Text)
 }
+
+// Without gives a copy of a parsed mapping that lacks a key.
+func (n *Node) Without(key string) *Node {
+	rest := &Node{Kind: Map, source: n.source, at: n.at, size: nodeSize}
+	for _, p := range n.Pairs {
+		if p.Key.Text != key {
+			rest.Pairs = append(rest.Pairs, p)
+			rest.size += p.Key.size + p.Value.size
+		}
+	}
+	return rest
+}

@@ -1,0 +1,69 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Word is a name, a number or a sign, with its byte offset in the text.
+type Word struct {
+	Text string
+	At   int
+}
+
+// String names the word in a message.
+func (w Word) String() string {
+	if w.Text == "" {
+		return "the end"
+	}
+	return fmt.Sprintf("%.60q", w.Text)
+}
+
+var longSigns = []string{"==", "!=", "<=", ">=", "..", "&&", "||", "=>", "->", "<>"}
+
+// Words splits an expression or a token into at most limit words. The last is empty if that is all of the text.
+func Words(text string, limit int) []Word {
+	var words []Word
+	for rest := text; len(words) < limit; {
+		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+		size := len(rest) - len(strings.TrimLeftFunc(rest, inName))
+		switch {
+		case rest == "":
+			return append(words, Word{At: len(text)})
+		case size > 0:
+		case len(rest) >= 2 && slices.Contains(longSigns, rest[:2]):
+			size = 2
+		default:
+			_, size = utf8.DecodeRuneInString(rest)
+		}
+		words = append(words, Word{rest[:size], len(text) - len(rest)})
+		rest = rest[size:]
+	}
+	return words
+}
+
+// inName includes marks, which are part of a letter in many scripts and in decomposed accents.
+func inName(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.In(r, unicode.Mn, unicode.Mc)
+}
+
+// IsName reports whether text is an identifier: a letter or _, then letters, digits and _.
+func IsName(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return (first == '_' || unicode.IsLetter(first)) && strings.TrimLeftFunc(text, inName) == ""
+}
+
+// IsNumber reports whether text is decimal digits.
+func IsNumber(text string) bool { return text != "" && strings.TrimLeft(text, "0123456789") == "" }
+
+// Keywords cannot name a role or an agent. Moves and commitments may have any name: their place tells what they are.
+var Keywords = []string{
+	"implies", "or", "and", "not", "true", "false", "quiet", "all", "any", "count", "sum", "for", "in", "if",
+	"self", "peer",
+}
+
+// Tidy makes each run of white space one space, so that an expression is the same however it was laid out.
+func Tidy(text string) string { return strings.Join(strings.Fields(text), " ") }

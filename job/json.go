@@ -1,0 +1,135 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/yamldoc"
+)
+
+// MarshalJSON gives the job as a JSON document in the job format, from which [Parse] reads an equal job. Its variant
+// and settings are applied, and it has no `variants`. It has the keys that were written, in their order, but nothing
+// of how the file was spelled: encoding, comments, anchors, quotes and spacing.
+func (j *Job) MarshalJSON() ([]byte, error) {
+	if j.document == "" {
+		return nil, errors.New("job: only a job that was read from text has a JSON form")
+	}
+	return []byte(j.document), nil
+}
+
+// document writes the tree of a job that has no errors.
+func document(root *yamldoc.Node, j *Job) string {
+	var w jsonWriter
+	w.object(root, func(_ int, section string, n *yamldoc.Node) {
+		switch section {
+		case "name":
+			w.text(j.Name)
+		case "about":
+			w.text(j.About)
+		case "moves":
+			w.object(n, func(i int, _ string, n *yamldoc.Node) { w.move(n, j.Moves[i]) })
+		case "properties":
+			own := j.Properties[len(j.Properties)-len(n.Pairs):]
+			w.object(n, func(i int, _ string, n *yamldoc.Node) { w.property(n, own[i]) })
+		case "replies", "network", "clocks", "expect", "commitments":
+			w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.value(n) })
+		default:
+			w.value(n)
+		}
+	})
+	return w.String()
+}
+
+type jsonWriter struct{ strings.Builder }
+
+func (w *jsonWriter) move(n *yamldoc.Node, m *Move) {
+	w.object(n, func(_ int, key string, n *yamldoc.Node) {
+		switch {
+		case key == "say" && n.Kind == yamldoc.List:
+			w.series("[]", len(m.Say), func(i int) { w.text(m.Say[i].String()) })
+		case key == "say":
+			w.text(m.Say[0].String())
+		case key == "when":
+			w.expression(n, m.When)
+		default:
+			w.value(n)
+		}
+	})
+}
+
+func (w *jsonWriter) property(n *yamldoc.Node, p *Property) {
+	w.object(n, func(_ int, key string, n *yamldoc.Node) {
+		switch key {
+		case "for":
+			w.value(n)
+		case "eventually":
+			w.expression(n, p.Eventually)
+		default:
+			w.expression(n, p.Body)
+		}
+	})
+}
+
+func (w *jsonWriter) expression(n *yamldoc.Node, e Expression) {
+	if literal := e.String(); literal == "true" || literal == "false" {
+		w.WriteString(literal)
+	} else {
+		w.text(expr.Tidy(n.Text))
+	}
+}
+
+// value writes numbers, names and phrases, and lists and mappings of them.
+func (w *jsonWriter) value(n *yamldoc.Node) {
+	switch number, err := yamldoc.ParseInt(n.Text); {
+	case n.Kind == yamldoc.Map:
+		w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.value(n) })
+	case n.Kind == yamldoc.List:
+		w.series("[]", len(n.Items), func(i int) { w.value(n.Items[i]) })
+	case err == nil:
+		w.WriteString(strconv.Itoa(number))
+	default:
+		w.text(expr.Tidy(n.Text))
+	}
+}
+
+func (w *jsonWriter) object(n *yamldoc.Node, value func(i int, key string, n *yamldoc.Node)) {
+	w.series("{}", len(n.Pairs), func(i int) {
+		w.text(n.Pairs[i].Key.Text)
+		w.WriteByte(':')
+		value(i, n.Pairs[i].Key.Text, n.Pairs[i].Value)
+	})
+}
+
+func (w *jsonWriter) series(brackets string, n int, item func(int)) {
+	w.WriteByte(brackets[0])
+	for i := range n {
+		if i > 0 {
+			w.WriteByte(',')
+		}
+		item(i)
+	}
+	w.WriteByte(brackets[1])
+}
+
+// text escapes more than encoding/json does, because YAML refuses some characters that JSON allows.
+func (w *jsonWriter) text(s string) {
+	w.WriteByte('"')
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			w.WriteByte('\\')
+			w.WriteRune(r)
+		case r == '\n':
+			w.WriteString(`\n`)
+		case r <= 0xFFFF && !unicode.IsGraphic(r):
+			fmt.Fprintf(w, `\u%04x`, r)
+		default:
+			w.WriteRune(r)
+		}
+	}
+	w.WriteByte('"')
+}

@@ -1,0 +1,84 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sccheck/sccheck/internal/expr"
+)
+
+// Role gives the role with this name, or nil.
+func (j *Job) Role(name string) *Role {
+	return first(j.Roles, func(r *Role) bool { return r.Name == name })
+}
+
+// Commitment gives the commitment with this name, or nil.
+func (j *Job) Commitment(name string) *Commitment {
+	return first(j.Commitments, func(c *Commitment) bool { return c.Name == name })
+}
+
+// Move gives the move with this name, or nil.
+func (j *Job) Move(name string) *Move {
+	return first(j.Moves, func(m *Move) bool { return m.Name == name })
+}
+
+// Property gives the property with this name, or nil. A built-in one is found only if the job checks it.
+func (j *Job) Property(name string) *Property {
+	return first(j.Properties, func(p *Property) bool { return p.Name == name })
+}
+
+// AnyRole gives the role that has any number of agents, or nil.
+func (j *Job) AnyRole() *Role {
+	return first(j.Roles, func(r *Role) bool { return r.Count == AnyCount })
+}
+
+func first[T any](items []*T, is func(*T) bool) *T {
+	if i := slices.IndexFunc(items, is); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+// WithAgents gives the job with n agents in its [Job.AnyRole]. It fails if there is no such role, or if n is below 1
+// or takes the job past a limit.
+func (j *Job) WithAgents(n int) (*Job, error) {
+	r := j.AnyRole()
+	if r == nil {
+		return nil, errors.New("the job has no role of any number of agents")
+	}
+	f, err := Parse("job", []byte(j.document))
+	if err != nil {
+		return nil, err
+	}
+	fixed, err := f.Job("", fmt.Sprintf("roles.%s=%d", r.Name, n))
+	if e := (*Error)(nil); errors.As(err, &e) { // its position is in a text that the user never saw
+		return nil, fmt.Errorf("with %d agents of role %s: %s", n, r.Name, e.Message)
+	}
+	return fixed, err
+}
+
+// aged is a move whose age the guards of a role read.
+type aged struct{ holder, move string }
+
+// AgeLimit gives the largest number that any guard of the holder's role compares the age of m with. The age is running
+// until it exceeds that. If no such guard reads it, read is false and it never runs.
+func (j *Job) AgeLimit(holder *Role, m *Move) (limit int, read bool) {
+	limit, read = j.ageLimits[aged{holder.Name, m.Name}]
+	return limit, read
+}
+
+func ageLimits(j *Job) map[aged]int {
+	limits := map[aged]int{}
+	for _, m := range j.Moves {
+		expr.Walk(m.When, func(e expr.Expr) {
+			if b, ok := e.(*expr.Binary); ok {
+				if q, ok := b.X.(*expr.Query); ok && q.Func == expr.Age {
+					key := aged{m.By.Name, j.Moves[q.Subject].Name}
+					limits[key] = max(limits[key], b.Y.(*expr.Number).Value)
+				}
+			}
+		})
+	}
+	return limits
+}
