@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
-	"runtime/metrics"
+
+	"github.com/sccheck/sccheck/internal/sysmem"
 )
 
 // The limits that can stop a search, beside its context.
@@ -58,16 +59,10 @@ func (g *memoryGauge) exceeds(limit uint64, work int) bool {
 		return false
 	}
 	g.next = work
-	if held() <= limit {
+	if sysmem.Held() <= limit {
 		return false
 	}
 	// The margin keeps a search that is close to its limit from collecting in every round.
 	debug.FreeOSMemory()
-	return held() > limit-limit/16
-}
-
-func held() uint64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(samples)
-	return samples[0].Value.Uint64() - samples[1].Value.Uint64()
+	return sysmem.Held() > limit-limit/16
 }

@@ -54,8 +54,11 @@ type Result struct {
 	Stopped    error // the limit that was hit, or the context's error
 }
 
-// roundSize is how many successors a worker produces in one round. The batches should fit in its cache.
-const roundSize = 1 << 15
+// A worker's share of a round ends at this many successors, or bytes of them. Its batches should fit in its cache.
+const (
+	roundSize  = 1 << 15
+	roundBytes = 1 << 19
+)
 
 type search struct {
 	Options
@@ -151,12 +154,16 @@ func (s *search) expand() error {
 	}
 	var next atomic.Int32
 	s.parallel(s.store.backlog(), func(out *Sink) {
-		for full := out.transitions + quota; out.transitions < full && out.err == nil; {
+		full := out.transitions + quota
+		working := func() bool {
+			return out.transitions < full && out.sent < roundBytes && out.err == nil && !s.halted.Load()
+		}
+		for out.sent = 0; working(); {
 			i := next.Add(1) - 1
 			if i >= shards {
 				return
 			}
-			for sh := &s.store[i]; sh.pending() && out.transitions < full && out.err == nil && !s.halted.Load(); {
+			for sh := &s.store[i]; sh.pending() && working(); {
 				out.expand(sh.pop())
 			}
 		}

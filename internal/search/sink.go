@@ -8,6 +8,7 @@ type Sink struct {
 	rank, ranks int
 	current     uint64 // the hash of the state that is being expanded
 	transitions int
+	sent        int // bytes of successors in this round
 	kept        int // bytes added to batches since the last insertion
 	err         error
 
@@ -46,6 +47,7 @@ func (s *Sink) Add(hash uint64, state []byte) {
 		return
 	}
 	s.transitions++
+	s.sent += len(state)
 	if s.ranks > 1 {
 		if to := owner(hash, s.ranks); to != s.rank {
 			s.outbox[to] = appendEntry(s.outbox[to], hash, hintOf(s.current), state)
@@ -68,6 +70,9 @@ func (s *Sink) Mark(mark int) {
 		s.marks[mark] = true
 	}
 }
+
+// Marked reports whether this worker has reached a mark before, and so need not look for it.
+func (s *Sink) Marked(mark int) bool { return s.marks[mark] }
 
 func (s *Sink) keep(hash uint64, parent hint, state []byte) {
 	batch := &s.batches[shardOf(hash)]

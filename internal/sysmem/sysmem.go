@@ -16,11 +16,11 @@ func Budget() uint64 {
 	if !known {
 		free = assumed
 	}
-	return min((free+held())/5*4, math.MaxInt)
+	return min((free+Held())/5*4, math.MaxInt)
 }
 
-// held is the memory that the Go runtime has taken from the system and not given back.
-func held() uint64 {
+// Held is the memory that the Go runtime has taken from the system and not given back.
+func Held() uint64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
 	return samples[0].Value.Uint64() - samples[1].Value.Uint64()

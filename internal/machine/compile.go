@@ -1,0 +1,204 @@
+package machine
+
+import (
+	"fmt"
+
+	"github.com/sccheck/sccheck/internal/expr"
+)
+
+func truth(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// build turns an expression into a function of a pair or of a whole state. leaf compiles the parts that it knows,
+// and gives nil for the rest.
+func build[C *pair | *frame](e expr.Expr, leaf func(expr.Expr) func(C) int) func(C) int {
+	if f := leaf(e); f != nil {
+		return f
+	}
+	switch e := e.(type) {
+	case *expr.Number:
+		return func(C) int { return e.Value }
+	case *expr.Not:
+		x := build(e.X, leaf)
+		return func(c C) int { return truth(x(c) == 0) }
+	case *expr.Binary:
+		return combine(e.Op, build(e.X, leaf), build(e.Y, leaf))
+	}
+	panic(fmt.Sprintf("machine: unknown expression %T", e))
+}
+
+func combine[C *pair | *frame](op expr.Op, x, y func(C) int) func(C) int {
+	switch op {
+	case expr.Implies:
+		return func(c C) int { return truth(x(c) == 0 || y(c) != 0) }
+	case expr.Or:
+		return func(c C) int { return truth(x(c) != 0 || y(c) != 0) }
+	case expr.And:
+		return func(c C) int { return truth(x(c) != 0 && y(c) != 0) }
+	case expr.Eq:
+		return func(c C) int { return truth(x(c) == y(c)) }
+	case expr.Ne:
+		return func(c C) int { return truth(x(c) != y(c)) }
+	case expr.Lt:
+		return func(c C) int { return truth(x(c) < y(c)) }
+	case expr.Le:
+		return func(c C) int { return truth(x(c) <= y(c)) }
+	case expr.Gt:
+		return combine(expr.Lt, y, x)
+	case expr.Ge:
+		return combine(expr.Le, y, x)
+	case expr.Add:
+		return func(c C) int { return x(c) + y(c) }
+	}
+	return func(c C) int { return x(c) - y(c) }
+}
+
+// seat is where an agent is found: its role, and its place in frame.bound. Place 0 holds 0, for a sole agent.
+type seat struct{ role, place int }
+
+func (m *Machine) seat(a expr.Agent) seat {
+	if m.count(a.Role) == 1 {
+		return seat{a.Role, 0}
+	}
+	return seat{a.Role, int(a.Slot) + 1}
+}
+
+func seats(a, b seat) [2]seat {
+	if a.role > b.role {
+		return [2]seat{b, a}
+	}
+	return [2]seat{a, b}
+}
+
+// onePair reports whether an expression reads one pair and nothing else, and which.
+func (m *Machine) onePair(e expr.Expr) (ends [2]seat, ok bool) {
+	found, local := false, true
+	expr.Walk(e, func(e expr.Expr) {
+		switch e := e.(type) {
+		case *expr.Query:
+			these := seats(m.seat(e.Holder), m.seat(e.Other))
+			ends, found, local = these, true, local && (!found || these == ends)
+		case *expr.Quiet, *expr.Same, *expr.Quantifier:
+			local = false
+		}
+	})
+	return ends, found && local
+}
+
+// compileGuard splits a guard in two. What reads only the move's own pair is decided once for each node.
+func (m *Machine) compileGuard(l *link, mv *move) {
+	own := seats(
+		m.seat(expr.Agent{Role: l.roles[mv.side], Slot: expr.Self}),
+		m.seat(expr.Agent{Role: l.roles[1-mv.side], Slot: expr.Peer}),
+	)
+	for _, part := range expr.Conjuncts(mv.When) {
+		if n, ok := part.(*expr.Number); ok && n.Value != 0 {
+			continue
+		}
+		if ends, ok := m.onePair(part); ok && ends == own {
+			mv.local = and(mv.local, m.compileLocal(l, part))
+		} else {
+			mv.guard = and(mv.guard, m.compile(part, false))
+		}
+	}
+}
+
+func and[C *pair | *frame](x, y func(C) int) func(C) int {
+	if x == nil {
+		return y
+	}
+	return combine(expr.And, x, y)
+}
+
+// compile makes a function of a whole state. Watched says that it is for a monitor.
+func (m *Machine) compile(e expr.Expr, watched bool) func(*frame) int {
+	return build(e, func(e expr.Expr) func(*frame) int {
+		if a, ok := m.atom(e, watched); ok {
+			return func(f *frame) int { return f.nodes[a.pair(f)].values[a.index] }
+		}
+		switch e := e.(type) {
+		case *expr.Quiet:
+			m.watchesQuiet = m.watchesQuiet || watched
+			return func(f *frame) int { return truth(f.flags()&noisy == 0) }
+		case *expr.Same:
+			a, b := m.seat(e.A), m.seat(e.B)
+			return func(f *frame) int {
+				return truth((a.role == b.role && f.bound[a.place] == f.bound[b.place]) != e.Negated)
+			}
+		case *expr.Quantifier:
+			return m.compileFold(e, watched)
+		}
+		return nil
+	})
+}
+
+// atom is an expression that reads one pair, so that its value can be kept in the node.
+type atom struct {
+	index       int // among the link's atoms
+	first, cols int
+	row, col    int // places in frame.bound
+}
+
+func (a *atom) pair(f *frame) int { return a.first + f.bound[a.row]*a.cols + f.bound[a.col] }
+
+func (m *Machine) atom(e expr.Expr, watched bool) (*atom, bool) {
+	ends, ok := m.onePair(e)
+	if !ok {
+		return nil, false
+	}
+	l := m.link(ends[0].role, ends[1].role)
+	a := &atom{index: len(l.atoms), first: l.first, cols: l.cols, row: ends[0].place, col: ends[1].place}
+	l.atoms = append(l.atoms, m.compileLocal(l, e))
+	if watched {
+		l.watched = append(l.watched, a.index)
+	}
+	return a, true
+}
+
+func (m *Machine) compileFold(q *expr.Quantifier, watched bool) func(*frame) int {
+	place, count := int(q.Var.Slot)+1, m.count(q.Var.Role)
+	m.slots = max(m.slots, place+1)
+	result := func(all, some, sum int) int {
+		switch q.Fold {
+		case expr.All:
+			return truth(some == all)
+		case expr.Any:
+			return truth(some > 0)
+		case expr.Count:
+			return some
+		}
+		return sum
+	}
+	if q.If == nil {
+		if a, ok := m.atom(q.Body, watched); ok { // the usual case: a walk along a row or a column
+			stride := truth(a.row == place)*a.cols + truth(a.col == place)
+			return func(f *frame) int {
+				f.bound[place] = 0
+				some, sum := 0, 0
+				for i, at := 0, a.pair(f); i < count; i, at = i+1, at+stride {
+					v := f.nodes[at].values[a.index]
+					some, sum = some+truth(v != 0), sum+v
+				}
+				return result(count, some, sum)
+			}
+		}
+	}
+	body, filter := m.compile(q.Body, watched), (func(*frame) int)(nil)
+	if q.If != nil {
+		filter = m.compile(q.If, watched)
+	}
+	return func(f *frame) int {
+		all, some, sum := 0, 0, 0
+		for agent := range count {
+			if f.bound[place] = agent; filter == nil || filter(f) != 0 {
+				v := body(f)
+				all, some, sum = all+1, some+truth(v != 0), sum+v
+			}
+		}
+		return result(all, some, sum)
+	}
+}
