@@ -1,10 +1,10 @@
 package job
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/yamldoc"
@@ -64,15 +64,12 @@ func (c *checker) distinctAgents(key *yamldoc.Node, r *Role) {
 	if r.Count > 1 {
 		first += "1"
 	}
-	for cut := len(strings.TrimRight(r.Name, "0123456789")); cut < len(r.Name) && len(r.Name) <= 4*maxName; cut++ {
+	for cut := len(strings.TrimRight(r.Name, "0123456789")); cut < min(len(r.Name), utf8.UTFMax*maxName); cut++ {
 		i, ok := c.scope.Roles.Find(first[:cut])
 		if !ok || first[cut] == '0' {
 			continue
 		}
-		number, err := strconv.Atoi(first[cut:])
-		if err != nil {
-			number = math.MaxInt
-		}
+		number, _ := strconv.Atoi(first[cut:]) // the largest int, if it is out of range
 		if other := c.Roles[i]; other.Count == AnyCount || other.Count > 1 && number <= other.Count {
 			c.Errorf(key, "two agents would be named %s: one of this role and one of %s; rename a role",
 				yamldoc.Quote(first), yamldoc.Quote(other.Name))
@@ -183,9 +180,12 @@ func (c *checker) network(n *yamldoc.Node) {
 	if order := fields["order"]; order != nil && order.Text != Sync.String() {
 		return
 	}
-	for key, set := range map[string]bool{"delay": net.Delay >= 0, "lose": net.Lose > 0, "duplicate": net.Duplicate > 0} {
+	needsFlight := func(key string, set bool) {
 		if set {
-			c.Errorf(fields[key], "network.%s needs network.order fifo or unordered; with sync, nothing is in flight", key)
+			c.Errorf(fields[key], "network.%s needs `order: fifo` or `unordered`: with sync, nothing is in flight", key)
 		}
 	}
+	needsFlight("delay", net.Delay != Unlimited)
+	needsFlight("lose", net.Lose > 0)
+	needsFlight("duplicate", net.Duplicate > 0)
 }

@@ -89,7 +89,8 @@ func (f *File) Variants() []string { return slices.Clone(f.variants) }
 // `dotted.key=VALUE`, with VALUE in YAML, and is applied after the variant.
 func (f *File) Job(variant string, settings ...string) (*Job, error) {
 	if _, ok := f.changes[variant]; !ok && variant != "" {
-		return nil, fmt.Errorf("%s has no variant %s%s", f.name, yamldoc.Quote(variant), nearmiss.Hint(variant, f.variants))
+		hint := nearmiss.Hint(variant, f.variants)
+		return nil, fmt.Errorf("%s has no variant %s%s", f.name, yamldoc.Quote(variant), hint)
 	}
 	changes, err := parseSettings(settings)
 	if err != nil {
@@ -118,12 +119,10 @@ func (f *File) Jobs(settings ...string) ([]*Job, error) {
 }
 
 func (f *File) checkAll(c *yamldoc.Checker, settings []string, changes []yamldoc.Pair) (jobs []*Job) {
-	budget := 20 * yamldoc.MaxErrors // errors are slow to word, and each variant repeats those of the job
 	for _, variant := range append([]string{""}, f.variants...) {
 		j, errs := f.check(variant, settings, changes)
 		jobs = append(jobs, j)
-		c.Add(errs...)
-		if budget -= len(errs); budget < 0 || c.Full() {
+		if c.Add(errs...); c.Full() {
 			break
 		}
 	}
@@ -153,11 +152,11 @@ func (f *File) check(variant string, settings []string, changes []yamldoc.Pair) 
 	fromSettings := sync.OnceValue(func() Errors { return f.errorsWith(changes) })
 	for _, e := range errs {
 		var causes []string
-		if variant != "" && !f.baseErrors().Has(e) && !fromSettings().Has(e) {
+		if variant != "" && !f.baseErrors().Has(e) && (inVariant().Has(e) || !fromSettings().Has(e)) {
 			causes = append(causes, "in variant "+variant)
 		}
 		if len(settings) > 0 && e.File != settingFlag && !inVariant().Has(e) {
-			causes = append(causes, fmt.Sprintf("with %s %.200s", settingFlag, strings.Join(settings, " "+settingFlag+" ")))
+			causes = append(causes, fmt.Sprintf("with --set %.200s", strings.Join(settings, " --set ")))
 		}
 		e.Context = strings.Join(causes, ", ")
 	}

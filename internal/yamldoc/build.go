@@ -23,7 +23,7 @@ func (b *builder) fail(n *Node, format string, args ...any) {
 }
 
 func (b *builder) node(y *yaml.Node) *Node {
-	n := &Node{source: b.source, at: b.source.index(y.Line, y.Column), size: nodeSize}
+	n := b.place(y)
 	if b.failed {
 		return n
 	}
@@ -59,8 +59,7 @@ func (b *builder) node(y *yaml.Node) *Node {
 func (b *builder) child(parent *Node, y *yaml.Node) *Node {
 	n := b.node(y)
 	if parent.size += n.size; parent.size > MaxSize {
-		b.fail(&Node{source: b.source, at: b.source.index(y.Line, y.Column)},
-			"the content, with its aliases written out, is larger than the limit of %d MiB", MaxSize>>20)
+		b.fail(b.place(y), "the content, with its aliases written out, is larger than the limit of %d MiB", MaxSize>>20)
 	}
 	return n
 }
@@ -78,70 +77,86 @@ func (b *builder) checkTag(n *Node, y *yaml.Node) {
 }
 
 func (b *builder) mapping(n *Node, y *yaml.Node) {
-	var written []Pair
-	first := map[string]*yaml.Node{}
+	var merge *Node
+	mergeAt, lineOf := 0, make(map[string]int, len(y.Content)/2)
 	for i := 0; i+1 < len(y.Content) && !b.failed; i += 2 {
-		key, value := b.child(n, y.Content[i]), b.child(n, y.Content[i+1])
-		earlier := first[key.Text]
-		switch {
+		written := y.Content[i]
+		key, value := b.child(n, written), b.child(n, y.Content[i+1])
+		if rest := splitValue(y, i); len(rest) > 0 {
+			value = b.rejoin(value, rest)
+			i += 2 * len(rest)
+		}
+		switch line, repeated := lineOf[key.Text]; {
 		case key.Kind == List || key.Kind == Map:
 			b.Errorf(key, "expected a key, found %s", key.describe())
-		case len(written) > 0 && splitAtComma(y, i):
-			last := &written[len(written)-1]
-			last.Value = b.rejoin(last.Value, key)
-		case earlier != nil:
-			b.errorAt(b.source, b.source.index(y.Content[i].Line, y.Content[i].Column),
-				"repeated key %s; the first is on line %d", Quote(key.Text), earlier.Line)
-		default:
-			first[key.Text] = y.Content[i]
-			written = append(written, Pair{key.withText(key.Text), value})
-		}
-	}
-	for _, p := range written {
-		if first[p.Key.Text].ShortTag() != "!!merge" {
-			n.Pairs = append(n.Pairs, p)
 			continue
+		case repeated:
+			b.Errorf(b.place(written), "repeated key %s; the first is on line %d", Quote(key.Text), line)
+			continue
+		case written.ShortTag() == "!!merge":
+			merge, mergeAt = value, len(n.Pairs)
+		default:
+			n.Pairs = append(n.Pairs, Pair{key.withText(key.Text), value})
 		}
-		for _, merged := range b.merged(p.Value) {
-			if first[merged.Key.Text] == nil {
-				first[merged.Key.Text] = y
-				n.Pairs = append(n.Pairs, merged)
-			}
-		}
+		lineOf[key.Text] = written.Line
+	}
+	if merge != nil && !b.failed {
+		n.Pairs = slices.Insert(n.Pairs, mergeAt, b.merged(merge, lineOf)...)
 	}
 }
 
-// merged gives the entries that the value of a `<<` key offers, the strongest first.
-func (b *builder) merged(value *Node) (pairs []Pair) {
-	sources := []*Node{value}
-	if value.Kind == List {
-		sources = value.Items
-	}
-	for _, m := range sources {
+// merged gives the entries that the value of a `<<` key brings in. The first with a key wins, unless the mapping has
+// that key itself.
+func (b *builder) merged(value *Node, taken map[string]int) (pairs []Pair) {
+	for _, m := range OneOrMore(value) {
 		if m.Kind != Map {
 			b.Errorf(m, "<< merges a mapping or a list of mappings, not %s", m.describe())
 		}
-		pairs = append(pairs, m.Pairs...)
+		for _, p := range m.Pairs {
+			if _, ok := taken[p.Key.Text]; !ok {
+				taken[p.Key.Text] = 0
+				pairs = append(pairs, p)
+			}
+		}
 	}
 	return pairs
 }
 
-// splitAtComma reports whether the i-th node of a mapping is the rest of the value before it, as `b)` is in
+// splitValue gives the keys that are really the rest of the value of a mapping's i-th node, as `b)` is in
 // `{when: f(a, b)}`.
-func splitAtComma(y *yaml.Node, i int) bool {
-	before, key, value := y.Content[i-1], y.Content[i], y.Content[i+1]
-	return y.Style&yaml.FlowStyle != 0 && before.Kind == yaml.ScalarNode && before.Style == 0 &&
-		key.Style == 0 && isBlank(value) && strings.ContainsAny(key.Value, " )")
+func splitValue(y *yaml.Node, i int) (rest []*yaml.Node) {
+	if value := y.Content[i+1]; y.Style&yaml.FlowStyle == 0 || value.Kind != yaml.ScalarNode || value.Style != 0 {
+		return nil
+	}
+	for i += 2; i+1 < len(y.Content); i += 2 {
+		key := y.Content[i]
+		if key.Style != 0 || !isBlank(y.Content[i+1]) || !strings.ContainsAny(key.Value, " )") {
+			break
+		}
+		rest = append(rest, key)
+	}
+	return rest
 }
 
-// rejoin reports a split value, and mends it so that no other error follows from it.
-func (b *builder) rejoin(value, rest *Node) *Node {
-	if b.Full() {
+// rejoin reports a split value. If a bracket shows that it was one, it mends it, so that no other error follows.
+func (b *builder) rejoin(value *Node, rest []*yaml.Node) *Node {
+	if strings.Count(value.Text, "(") <= strings.Count(value.Text, ")") {
+		b.fail(b.place(rest[0]), "expected `key: value`, found %s; inside {…} a comma ends a value, so quote one that "+
+			"has a comma", Quote(rest[0].Value))
 		return value
 	}
-	whole := value.withText(value.Text + ", " + rest.Text)
+	parts := []string{value.Text}
+	for _, y := range rest {
+		parts = append(parts, y.Value)
+	}
+	whole := value.withText(strings.Join(parts, ", "))
 	b.ErrorfAt(whole, len(value.Text), "inside {…} a comma ends the value; quote the expression: %s", Quote(whole.Text))
 	return whole
+}
+
+// place gives an empty node at the position of y.
+func (b *builder) place(y *yaml.Node) *Node {
+	return &Node{source: b.source, at: b.source.index(y.Line, y.Column), size: nodeSize}
 }
 
 // withText gives a scalar in the place of n.

@@ -58,7 +58,8 @@ func (list Errors) Unwrap() []error {
 
 // Checker collects errors. Its zero value is ready for use.
 type Checker struct {
-	found Errors
+	found   Errors
+	offered int // repeats included
 }
 
 // Errorf records an error at a node.
@@ -85,6 +86,7 @@ func (c *Checker) Add(errs ...*Error) {
 		if !c.Full() && !c.found.Has(e) {
 			c.found = append(c.found, e)
 		}
+		c.offered++
 	}
 }
 
@@ -95,8 +97,9 @@ func (list Errors) Has(e *Error) bool {
 	})
 }
 
-// Full reports whether no more errors will be recorded, so that costly checks can stop.
-func (c *Checker) Full() bool { return len(c.found) >= MaxErrors }
+// Full reports whether no more errors will be recorded, so that costly checks can stop. Repeats count for
+// something, because an alias can offer one error very many times.
+func (c *Checker) Full() bool { return len(c.found) >= MaxErrors || c.offered >= 10*MaxErrors }
 
 // Errors gives the errors so far, in the order of their positions.
 func (c *Checker) Errors() Errors {
@@ -122,15 +125,17 @@ func Quote(text string) string {
 	return strconv.Quote(short)
 }
 
+// reach is how much of a line is shown on each side of an error.
+const reach = 100
+
 // excerpt shows the part of a line that is around a column, with a caret below.
 func excerpt(line []rune, column int) string {
-	const reach = 100
-	if strings.TrimSpace(string(line[:min(len(line), 1<<10)])) == "" {
-		return ""
-	}
 	column = min(column, len(line))
 	from, to := max(0, column-reach), min(len(line), column+reach)
 	before, after := printable(string(line[from:column])), printable(string(line[column:to]))
+	if strings.TrimSpace(before+after) == "" {
+		return ""
+	}
 	if from > 0 {
 		before = "…" + before
 	}

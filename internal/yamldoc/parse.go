@@ -1,9 +1,11 @@
 package yamldoc
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,8 +31,28 @@ func (c *Checker) Parse(filename string, data []byte) *Node {
 		c.errorAt(newSource(filename, ""), 0, "the file is not text: %v", err)
 		return nil
 	}
-	text := string(decoded)
+	text := joinSurrogates(decoded)
 	return c.parse(newSource(filename, text), text)
+}
+
+// The YAML library refuses two things that YAML 1.2 allows: its own version directive, and JSON's escape for a
+// character beyond U+FFFF.
+var (
+	versionDirective = regexp.MustCompile(`\A((?:\s|#.*\n)*%YAML[ \t]+1\.)2\b`)
+	surrogatePair    = regexp.MustCompile(`(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}`)
+)
+
+func joinSurrogates(text []byte) string {
+	if !json.Valid(text) {
+		return string(text)
+	}
+	return surrogatePair.ReplaceAllStringFunc(string(text), func(escape string) string {
+		var char string
+		if json.Unmarshal([]byte(`"`+escape+`"`), &char) != nil || char == `\` {
+			return escape
+		}
+		return char
+	})
 }
 
 // ParseSetting reads `key=VALUE` from a command line, where VALUE is YAML. Errors give flag as their file.
@@ -96,6 +118,9 @@ func load(text string) ([]*yaml.Node, error) {
 		}
 		return nil
 	}))
+	if strings.Contains(text, "%YAML") {
+		text = versionDirective.ReplaceAllString(text, "${1}1")
+	}
 	loader, err := yaml.NewLoader(strings.NewReader(text), yaml.WithPlugin(limits))
 	var documents []*yaml.Node
 	for err == nil && len(documents) < 2 {
@@ -122,10 +147,10 @@ func (c *Checker) syntaxError(s *source, err error) {
 	line := s.index(e.Mark.Line, 1)
 	indent := s.skip(line, func(r rune) bool { return r == ' ' })
 	switch {
-	case s.char(indent) == '\t' && !strings.Contains(e.ContextMsg, "flow"):
+	case s.char(indent) == '\t' && at <= s.skip(indent, unicode.IsSpace) && !strings.Contains(e.ContextMsg, "flow"):
 		c.errorAt(s, indent, "a tab is used to indent; YAML indents with spaces only")
 	case strings.Contains(e.ContextMsg, "flow mapping"):
-		c.errorAt(s, at, "expected a comma or the } that closes the { of line %d; quote a value that has any of : , [ ] { }",
+		c.errorAt(s, at, "expected a comma or the } that closes the { of line %d; quote a value that has : , [ ] or {",
 			e.ContextMark.Line)
 	case strings.Contains(e.ContextMsg, "flow sequence"):
 		c.errorAt(s, at, "expected a comma or the ] that closes the [ of line %d", e.ContextMark.Line)

@@ -62,14 +62,18 @@ func (s *source) skipMark(at int, sign rune) int {
 	return s.skip(s.skip(at, inMark), unicode.IsSpace)
 }
 
-func (s *source) lineEnd(at int) int { return s.skip(at, func(r rune) bool { return !isBreak(r) }) }
-
 func (s *source) errorAt(at int, message string) *Error {
 	line := sort.SearchInts(s.lines, at+1)
-	start := s.lines[line-1]
+	start, end := s.lines[line-1], len(s.text)
+	if line < len(s.lines) {
+		end = s.lines[line]
+	}
+	for end > start && isBreak(s.text[end-1]) {
+		end--
+	}
 	return &Error{
 		File: s.name, Line: line, Column: at - start + 1, Message: message,
-		excerpt: excerpt(s.text[start:s.lineEnd(start)], at-start),
+		excerpt: excerpt(s.text[start:end], at-start),
 	}
 }
 
@@ -80,7 +84,7 @@ func (n *Node) locate(offset int) int {
 	at := s.skipMark(s.skipMark(s.skipMark(n.at, '&'), '!'), '&')
 	switch s.char(at) {
 	case '|', '>':
-		at = s.lineEnd(at)
+		at = s.skip(at, func(r rune) bool { return !isBreak(r) })
 	case '"', '\'':
 		at++
 	}
