@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -55,7 +56,7 @@ func (f *Folder) Stem(property string) string {
 type names map[string]int
 
 func (n names) claim(name string) string {
-	key := strings.ToLower(strings.ToUpper(norm.NFD.String(name)))
+	key := cases.Fold().String(strings.ToUpper(norm.NFD.String(name))) // Windows compares capitals; others fold
 	if n[key]++; n[key] > 1 {
 		return fmt.Sprintf("%s+%d", name, n[key])
 	}

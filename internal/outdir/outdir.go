@@ -70,6 +70,9 @@ func replace(dir, name string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	if old, err := root.Lstat(name); err == nil && old.Mode().IsRegular() {
+		_ = file.Chmod(old.Mode().Perm()) // not every file system has modes
+	}
 	if _, err = file.Write(data); err == nil {
 		err = file.Sync()
 	}

@@ -1,4 +1,4 @@
-// Package testenv finds the outside programs that some tests need.
+// Package testenv has what tests need from around them: outside programs, and a fixed seed.
 package testenv
 
 import (
