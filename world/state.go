@@ -68,6 +68,9 @@ func (s *State) Len() int { return s.event.Number }
 // Tick is the number of ticks that have passed.
 func (s *State) Tick() model.Tick { return s.tick }
 
+// Mishaps is how many messages the network has lost and duplicated.
+func (s *State) Mishaps() (lost, duplicated int) { return s.lost, s.duplicated }
+
 // Previous is the state before the last step, or nil for the initial state.
 func (s *State) Previous() *State { return s.previous }
 
