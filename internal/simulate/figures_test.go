@@ -1,0 +1,50 @@
+//go:build unix
+
+package simulate_test
+
+import (
+	"fmt"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/sccheck/sccheck/internal/simulate"
+)
+
+// cpu is the processor time that the process has used, which a busy machine does not inflate.
+func cpu(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// measure simulates each job with the default settings, and reports the figures of the manual.
+func measure(b *testing.B, jobs []known, seed uint64) {
+	var s score
+	var seconds []float64
+	for _, k := range jobs {
+		before := cpu(b)
+		r := run(b, k.job, simulate.Options{Seed: seed})
+		seconds = append(seconds, (cpu(b) - before).Seconds())
+		s.add(b, k, r)
+	}
+	for prefix, c := range map[string]tally{"": s.all, "deep-": s.deep} {
+		b.ReportMetric(float64(c.exist), prefix+"runs")
+		b.ReportMetric(c.foundShare(), prefix+"found-%")
+		b.ReportMetric(c.nearShare(), prefix+"near-%")
+	}
+	slices.Sort(seconds)
+	b.ReportMetric(seconds[len(seconds)/2], "median-cpu-s")
+	b.ReportMetric(seconds[len(seconds)-1], "max-cpu-s")
+	b.ReportMetric(0, "ns/op")
+}
+
+func BenchmarkKnownJobs(b *testing.B) {
+	jobs := knownJobs(b)
+	for seed := uint64(1); seed <= 10; seed++ {
+		b.Run(fmt.Sprint("seed=", seed), func(b *testing.B) { measure(b, jobs, seed) })
+	}
+}

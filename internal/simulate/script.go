@@ -1,0 +1,105 @@
+package simulate
+
+import (
+	"slices"
+
+	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/world"
+)
+
+// Script is what remains of a run after an edit. Its steps may no longer be possible.
+type Script []Cue
+
+// Cue is a step with the number that it had in its run, by which later steps refer to it.
+type Cue struct {
+	world.Step
+	Number int
+}
+
+// ScriptOf is the run that led to a state.
+func ScriptOf(end *world.State) Script {
+	script := make(Script, end.Len())
+	for s := end; s.Len() > 0; s = s.Previous() {
+		script[s.Len()-1] = Cue{s.Event().Step, s.Len()}
+	}
+	return script
+}
+
+// Numbers gives each step that has been replayed its new number.
+type Numbers map[int]int
+
+// Readings lists the ways to take a cue in a replay, the most faithful first: with the same message and referents,
+// with other referents, and with another message of the same move.
+func (n Numbers) Readings(cue Cue) []world.Step {
+	var readings []world.Step
+	step := cue.Step
+	if step.Message = n[cue.Message]; step.Message != 0 || cue.Message == 0 {
+		if len(cue.Choices) > 0 {
+			step.Choices = slices.Clone(cue.Choices)
+			for i, c := range step.Choices {
+				step.Choices[i].Proposal = n[c.Proposal]
+			}
+			readings = append(readings, step)
+		}
+		step.Choices = nil
+		return append(readings, step)
+	}
+	step.Choices = nil
+	return []world.Step{step}
+}
+
+// Cut shrinks a run by leaving things out: agents, pairs, moves, stretches of steps, and single steps. The try
+// function replays a script, skipping what has become impossible, and gives the run if it is shorter than limit and
+// still shows the fault, or else nil. It ends the shrinking by giving nil for ever.
+func Cut(end *world.State, try func(script Script, limit int) *world.State) *world.State {
+	script := ScriptOf(end)
+	without := func(drop func(Cue) bool) bool {
+		rest := slices.DeleteFunc(slices.Clone(script), drop)
+		if len(rest) == len(script) {
+			return false
+		}
+		shorter := try(rest, len(script))
+		if shorter != nil {
+			end, script = shorter, ScriptOf(shorter)
+		}
+		return shorter != nil
+	}
+	for before := -1; before != len(script); {
+		before = len(script)
+		for _, a := range slices.Backward(end.Agents()) {
+			without(func(c Cue) bool { return c.Agent == a || c.Peer == a })
+		}
+		for _, m := range end.Job().Moves {
+			without(func(c Cue) bool { return c.Move == m.Name })
+		}
+		for size := max(1, len(script)/8); size > 0; size /= 2 {
+			for last := len(script); last > 0; last = min(last-size, len(script)) {
+				without(func(c Cue) bool { return last-size < c.Number && c.Number <= last })
+			}
+		}
+	}
+	return end
+}
+
+// Tidy renames agents so that those of each role enter in the order of their numbers.
+func Tidy(end *world.State) Script {
+	names := map[model.AgentID]model.AgentID{"": ""}
+	entered := map[string]int{}
+	rename := func(id model.AgentID) model.AgentID {
+		if _, named := names[id]; !named {
+			role := end.Role(id)
+			names[id] = role.Agent(entered[role.Name])
+			entered[role.Name]++
+		}
+		return names[id]
+	}
+	script := ScriptOf(end)
+	for i := range script {
+		cue := &script[i]
+		cue.Agent, cue.Peer, cue.Choices = rename(cue.Agent), rename(cue.Peer), slices.Clone(cue.Choices)
+		for k, c := range cue.Choices {
+			cue.Choices[k].Agent = rename(c.Agent)
+		}
+	}
+	return script
+}

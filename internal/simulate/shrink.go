@@ -1,0 +1,167 @@
+package simulate
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/world"
+)
+
+// shrinker shortens runs that show one property. Whatever it gives has been run on the model and shows the property.
+type shrinker struct {
+	ctx      context.Context
+	rng      *rand.Rand
+	start    *world.State
+	sketcher *sketcher
+	property *job.Property
+	fuel     int // steps that it may still try
+}
+
+// shortest makes the most of the finds. Each stage may try about as many steps as the budget.
+func (s *shrinker) shortest(finds []find, budget int) *world.State {
+	s.fuel = budget + 4*min(finds[0].end.Len(), 200)*finds[0].end.Len()
+	best := finds[0].end
+	for _, f := range finds {
+		if end := Cut(f.end, s.replay); end.Len() < best.Len() {
+			best = end
+		}
+	}
+	for _, improve := range []func(*world.State) *world.State{s.reorder, s.vary} {
+		s.fuel = budget
+		best = improve(best)
+	}
+	tidy := s.start
+	for _, cue := range Tidy(best) {
+		tidy = Must(tidy.Apply(cue.Step))
+	}
+	return tidy
+}
+
+func (s *shrinker) spent() bool { return s.fuel <= 0 || s.ctx.Err() != nil }
+
+// apply gives the state after a step, or nil.
+func (s *shrinker) apply(at *world.State, step world.Step) *world.State {
+	s.fuel--
+	next, _ := at.Apply(step)
+	return next
+}
+
+func (s *shrinker) replay(script Script, limit int) *world.State {
+	return s.resume(s.start, script, Numbers{}, limit)
+}
+
+// resume follows a script as far as it can, and gives the first state that shows the property in fewer steps than
+// limit, or nil.
+func (s *shrinker) resume(at *world.State, script Script, numbers Numbers, limit int) *world.State {
+	shown := at.Shows(s.property)
+	for _, cue := range script {
+		if shown || at.Len() >= limit || s.spent() {
+			break
+		}
+		for _, step := range numbers.Readings(cue) {
+			if next := s.apply(at, step); next != nil {
+				at, numbers[cue.Number], shown = next, next.Len(), next.Shows(s.property)
+				break
+			}
+		}
+	}
+	for !shown && at.Len() < limit-1 && !s.spent() {
+		if at = s.windDown(at); at == nil {
+			return nil
+		}
+		shown = at.Shows(s.property)
+	}
+	if !shown || at.Len() >= limit {
+		return nil
+	}
+	return at
+}
+
+// windDown takes a step toward a quiet or a final state, if the property needs one, or gives nil. An edit often
+// leaves loose ends that the original run did not have.
+func (s *shrinker) windDown(at *world.State) *world.State {
+	kind := s.property.Kind
+	needsEnd := kind == job.Finally || kind == job.Whenever
+	if needsEnd && at.Final() || !needsEnd && (at.Quiet() || kind != job.SharedState && kind != job.SameCommitments) {
+		return nil
+	}
+	steps := slices.DeleteFunc(at.Steps(), func(step world.Step) bool {
+		switch step.Kind {
+		case world.Say, world.Do:
+			return !needsEnd || at.Job().Move(step.Move).Urgency == job.Optional
+		case world.Tick:
+			return !needsEnd || at.TimeHasRunOut()
+		}
+		return step.Kind == world.Duplicate
+	})
+	if len(steps) == 0 {
+		return nil
+	}
+	return s.apply(at, steps[s.rng.IntN(len(steps))])
+}
+
+// vary tries other steps in the middle of the run. It accepts a run of the same length too, which may then shrink.
+func (s *shrinker) vary(best *world.State) *world.State {
+	for best.Len() > 1 && !s.spent() {
+		script, i := ScriptOf(best), s.rng.IntN(best.Len())
+		at, numbers := best.History()[i], Numbers{}
+		for n := range i {
+			numbers[n+1] = n + 1
+		}
+		steps := at.Steps()
+		step := steps[s.rng.IntN(len(steps))]
+		rest := script[i:]
+		if same := slices.IndexFunc(rest, func(c Cue) bool { return partOf(c.Step) == partOf(step) }); same >= 0 {
+			numbers[rest[same].Number] = i + 1
+			rest = slices.Delete(rest, same, same+1)
+		}
+		if len(rest) > 0 && s.rng.IntN(2) == 0 {
+			drop := s.rng.IntN(len(rest))
+			rest = slices.Delete(rest, drop, drop+1)
+		}
+		end := s.resume(s.apply(at, step), rest, numbers, best.Len()+2)
+		if end == nil {
+			continue
+		}
+		if plot(end) != plot(best) {
+			end = Cut(end, s.replay)
+		}
+		if end.Len() <= best.Len() {
+			best = end
+		}
+	}
+	return best
+}
+
+// part is a step without the details that depend on its place in a run.
+func partOf(step world.Step) hash {
+	return hash(step.Kind).text(string(step.Agent)).text(string(step.Peer)).text(step.Move)
+}
+
+// reorder searches breadth first among the runs that are made of the same steps. Ticks that pass one after another
+// can often pass at once, which no single edit finds.
+func (s *shrinker) reorder(best *world.State) *world.State {
+	parts := map[hash]bool{}
+	for _, cue := range ScriptOf(best) {
+		parts[partOf(cue.Step)] = true
+	}
+	queue, seen := []spot{s.sketcher.spot(s.start, spot{})}, map[hash]bool{}
+	for ; len(queue) > 0 && queue[0].Len() < best.Len()-1 && !s.spent(); queue = queue[1:] {
+		steps, _ := queue[0].steps()
+		for _, step := range steps {
+			if !parts[partOf(step)] {
+				continue
+			}
+			next := s.sketcher.spot(s.apply(queue[0].State, step), queue[0])
+			if next.Shows(s.property) {
+				return next.State
+			}
+			if key := next.whole(); !seen[key] {
+				seen[key], queue = true, append(queue, next)
+			}
+		}
+	}
+	return best
+}
