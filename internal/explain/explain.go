@@ -1,0 +1,79 @@
+// Package explain says why a run shows a property, and describes the run for the chart and the report. All that it
+// says is read from the run's states; it knows no job.
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/world"
+)
+
+// Account is what there is to say about a run. [Property] derives one. To draw a run for another reason, fill one in:
+// only End is required.
+type Account struct {
+	End    *world.State
+	Title  string
+	Cause  string           // what is the case, and then why: one sentence to a line
+	Marked []int            // the steps to blame or, in a witness, the one that reaches the goal
+	Pair   [2]model.AgentID // the two agents whose records matter most; zero if no two stand out
+}
+
+// Property explains how the run that ends in a state violates a property or, for a `possible`, witnesses it.
+func Property(p *job.Property, end *world.State) Account {
+	t := &teller{run: newRun(end)}
+	verb, shown := "violate", "violated"
+	if p.Kind == job.Possible {
+		verb, shown = "witness", "witnessed"
+	}
+	title := fmt.Sprintf("%s: %s in %s", p.Name, shown, count(end.Len(), "step"))
+	switch {
+	case !end.Shows(p):
+		title = p.Name + ": not shown by this run"
+		t.say("This run does not %s %s.", verb, p.Name)
+	case p.Kind.BuiltIn():
+		t.builtIn(p.Kind)
+	default:
+		t.own(p)
+	}
+	slices.Sort(t.marked)
+	return Account{End: end, Title: title, Cause: strings.Join(t.sentences, "\n"), Marked: t.marked, Pair: t.pair}
+}
+
+// teller builds an account.
+type teller struct {
+	*run
+	sentences []string
+	marked    []int
+	pair      [2]model.AgentID
+	told      []*reply
+}
+
+func (t *teller) say(format string, args ...any) {
+	if sentence := fmt.Sprintf(format, args...); !slices.Contains(t.sentences, sentence) {
+		t.sentences = append(t.sentences, sentence)
+	}
+}
+
+func (t *teller) mark(step int) {
+	if step > 0 && !slices.Contains(t.marked, step) {
+		t.marked = append(t.marked, step)
+	}
+}
+
+func (t *teller) builtIn(kind job.PropertyKind) {
+	pairs := t.end.Pairs()
+	pair := pairs[slices.IndexFunc(pairs, func(p *world.Pair) bool { return p.Violates(kind) })]
+	t.pair = [2]model.AgentID{pair.Records[0].Self, pair.Records[1].Self}
+	switch kind {
+	case job.Consent:
+		t.consent(pair)
+	case job.SoundReplies:
+		t.unsound(pair)
+	default:
+		t.parted(pair, kind)
+	}
+}

@@ -1,0 +1,90 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
+)
+
+// and joins items as a list in a sentence.
+func and(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// some is like and, but only counts the items after the first few.
+func some(items []string) string {
+	const few = 3
+	if len(items) > few+1 {
+		items = append(items[:few:few], fmt.Sprintf("%d more", len(items)-few))
+	}
+	return and(items)
+}
+
+func each[T any](items []T, word func(T) string) []string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = word(item)
+	}
+	return words
+}
+
+func times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	}
+	return fmt.Sprintf("%d times", n)
+}
+
+// number picks the singular or the plural.
+func number(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
+func count(n int, thing string) string { return fmt.Sprintf("%d %s", n, number(n, thing, thing+"s")) }
+
+func steps(numbers ...int) string {
+	return number(len(numbers), "step ", "steps ") + some(each(numbers, strconv.Itoa))
+}
+
+// cite names an utterance by its move and its step.
+func cite(u *model.Utterance) string {
+	return fmt.Sprintf("%s (step %d)", u.SpeechAct.Label, u.Time.Step)
+}
+
+func window(i model.Interval) string { return fmt.Sprintf("[%d,%d]", i.From.Tick, i.Until.Tick) }
+
+// code quotes an expression on one line.
+func code(e job.Expression) string { return "`" + strings.Join(strings.Fields(e.String()), " ") + "`" }
+
+// toward names something with its other party, such as "award to bidder2", unless only one agent can be that.
+func (r *run) toward(name, preposition string, other model.AgentID) string {
+	if r.end.Role(other).Count == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s %s %s", name, preposition, other)
+}
+
+func agreed(a model.Agreement) string { return steps(a.Proposal.Time.Step, a.Acceptance.Time.Step) }
+
+// distinct keeps the first of equal items.
+func distinct[T comparable](items []T) (kept []T) {
+	for _, item := range items {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
