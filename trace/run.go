@@ -2,7 +2,9 @@
 package trace
 
 import (
+	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -22,4 +24,21 @@ func (r *Run) Steps() []world.Step {
 		steps[i] = s.Event().Step
 	}
 	return steps
+}
+
+// Shows reports whether the run violates its property or, for a `possible`, witnesses it. A run that a check found
+// always does; one that was replayed on an edited job may not.
+func (r *Run) Shows() bool { return r.End.Shows(r.Property) }
+
+// Cause says what is the case at the end of the run, and why, with one sentence to a line. It is for people: its
+// wording may change.
+func (r *Run) Cause() string { return explain.Property(r.Property, r.End).Cause }
+
+// Meanings says what the utterance of a step amounts to, such as an offer or a release, judged by its speaker's
+// record. Steps count from 1. It is nil for a plain message, and for a number that is not that of a `say`.
+func (r *Run) Meanings(step int) []pfp.Meaning {
+	if step < 1 || step > r.Len() {
+		return nil
+	}
+	return explain.Meanings(r.End.History()[step])
 }

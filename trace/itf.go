@@ -1,0 +1,141 @@
+package trace
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/sccheck/sccheck/internal/explain"
+	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/pfp"
+	"github.com/sccheck/sccheck/world"
+)
+
+// In ITF every state has every variable, and each variable keeps one type. So no field is ever left out, and an empty
+// list is never null.
+type (
+	itfTrace struct {
+		Meta struct {
+			Format      string `json:"format"`
+			Source      string `json:"source"`
+			Description string `json:"description"`
+		} `json:"#meta"`
+		Vars   []string   `json:"vars"`
+		States []itfState `json:"states"`
+	}
+	itfState struct {
+		Meta struct {
+			Index int `json:"index"`
+		} `json:"#meta"`
+		Step    itfStep     `json:"step"`
+		Tick    bigint      `json:"tick"`
+		Records []itfRecord `json:"records"`
+		Network []itfPacket `json:"network"`
+	}
+	itfStep struct {
+		Kind  string        `json:"kind"`
+		Agent model.AgentID `json:"agent"`
+		Peer  model.AgentID `json:"peer"`
+		Move  string        `json:"move"`
+	}
+	itfRecord struct {
+		Holder    model.AgentID `json:"holder"`
+		Peer      model.AgentID `json:"peer"`
+		Copies    []itfCopy     `json:"copies"`
+		Proposals []itfProposal `json:"proposals"`
+		Held      []bigint      `json:"held"`
+	}
+	itfCopy struct {
+		Commitment model.Action `json:"commitment"`
+		Status     string       `json:"status"`
+		Adopted    []bigint     `json:"adopted"`
+		Discharged []bigint     `json:"discharged"`
+	}
+	itfProposal struct {
+		Move      string `json:"move"`
+		Said      bigint `json:"said"`
+		Operation string `json:"operation"`
+		From      bigint `json:"from"`
+		Until     bigint `json:"until"`
+		Status    string `json:"status"`
+	}
+	itfPacket struct {
+		Kind string        `json:"kind"`
+		From model.AgentID `json:"from"`
+		To   model.AgentID `json:"to"`
+		Move string        `json:"move"`
+		Sent bigint        `json:"sent"`
+	}
+)
+
+type bigint int
+
+func (n bigint) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, `{"#bigint":"%d"}`, n), nil }
+
+func itf(account explain.Account) ([]byte, error) {
+	t := itfTrace{Vars: []string{"step", "tick", "records", "network"}}
+	t.Meta.Format, t.Meta.Source, t.Meta.Description = "ITF", "sccheck", account.Title+"\n"+account.Cause
+	var used []int // the pairs that speak in the run; a job can have very many that do not
+	for i, pair := range account.End.Pairs() {
+		if len(pair.Records[0].History)+len(pair.Records[1].History) > 0 {
+			used = append(used, i)
+		}
+	}
+	t.States = list(account.End.History(), func(s *world.State) itfState { return stateITF(s, used) })
+	data, err := json.Marshal(t)
+	return append(data, '\n'), err
+}
+
+func stateITF(s *world.State, used []int) itfState {
+	state := itfState{Step: itfStep{Kind: "init"}, Tick: bigint(s.Tick())}
+	if state.Meta.Index = s.Len(); s.Len() > 0 {
+		step := s.Event().Step
+		state.Step = itfStep{step.Kind.String(), step.Agent, step.Peer, step.Move}
+	}
+	var records []pfp.Record
+	var packets []world.Packet
+	pairs := s.Pairs()
+	for _, i := range used {
+		records, packets = append(records, pairs[i].Records[:]...), append(packets, pairs[i].InFlight...)
+	}
+	slices.SortFunc(packets, func(a, b world.Packet) int { return a.Sent.Compare(b.Sent) })
+	state.Records = list(records, func(r pfp.Record) itfRecord { return recordITF(r, s.Clock(s.Role(r.Self))) })
+	state.Network = list(packets, func(p world.Packet) itfPacket {
+		return itfPacket{p.Kind.String(), p.From, p.To, p.Utterance.SpeechAct.Label, bigint(p.Sent.Step)}
+	})
+	return state
+}
+
+func recordITF(r pfp.Record, now model.Tick) itfRecord {
+	return itfRecord{
+		Holder: r.Self, Peer: r.Peer,
+		Copies: list(r.Image.Commitments, func(sc model.SocialCommitmentState) itfCopy {
+			return itfCopy{sc.Commitment.Action, sc.State.Status.String(), stepsOf(sc.State.Adopt), stepsOf(sc.State.Discharge)}
+		}),
+		Proposals: list(r.Proposals, func(p pfp.Proposal) itfProposal {
+			return itfProposal{
+				Move: p.Utterance.SpeechAct.Label, Said: said(p.Utterance), Operation: p.Proposing.String(),
+				From: bigint(p.Reply.From.Tick), Until: bigint(p.Reply.Until.Tick), Status: explain.Standing(p, now),
+			}
+		}),
+		Held: list(r.Held, func(h pfp.Handling) bigint { return said(h.Utterance) }),
+	}
+}
+
+func said(u *model.Utterance) bigint { return bigint(u.Time.Step) }
+
+func stepsOf(a model.Agreement) []bigint {
+	if a.Proposal == nil {
+		return []bigint{}
+	}
+	return []bigint{said(a.Proposal), said(a.Acceptance)}
+}
+
+// list converts each item. Its result is never nil.
+func list[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
