@@ -4,6 +4,8 @@ import "github.com/spf13/cobra"
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.checkCommand(),
+		a.graphCommand(),
 		a.examplesCommand(),
 		a.schemaCommand(),
 		a.versionCommand(),

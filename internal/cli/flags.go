@@ -85,6 +85,23 @@ func (p *pathName) Set(text string) error {
 	return nil
 }
 
+// optionalText is a flag whose empty value means something.
+type optionalText struct {
+	text  string
+	given bool
+}
+
+func (o *optionalText) Type() string   { return "NAME" }
+func (o *optionalText) String() string { return o.text }
+
+func (o *optionalText) Set(text string) error {
+	if o.given && text != o.text {
+		return errors.New("it can be given only once")
+	}
+	*o = optionalText{text, true}
+	return nil
+}
+
 // choice is a flag for one of a few words.
 type choice struct {
 	value   string

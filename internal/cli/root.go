@@ -3,10 +3,20 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sccheck/sccheck/internal/plaintext"
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/props"
 )
 
 // Status is an exit code.
@@ -20,10 +30,14 @@ const (
 	Undecided  Status = 3 // a limit or an interruption left something unknown
 )
 
+// A CheckFunc decides the properties of a job, as [props.Check] does.
+type CheckFunc func(context.Context, *job.Job, props.Options) (*props.Result, error)
+
 // app is what the commands share. A command that returns an error ends with BadInput.
 type app struct {
 	in       io.Reader
-	out, err io.Writer
+	out, err io.Writer // a failure to write to out is reported when the command ends
+	check    CheckFunc
 	status   Status
 }
 
@@ -35,23 +49,72 @@ func (a *app) report(s Status) {
 	}
 }
 
+// fail prints an error and records BadInput.
+func (a *app) fail(err error) {
+	fmt.Fprintln(a.err, strings.Join(plaintext.Lines(errorText(err)), "\n"))
+	a.report(BadInput)
+}
+
+// errorText leaves out the name of a system call, which means nothing to the user.
+func errorText(err error) string {
+	if e, ok := err.(*fs.PathError); ok {
+		return e.Path + ": " + e.Err.Error()
+	}
+	return err.Error()
+}
+
+// Interruptible gives a context that ends at Ctrl-C or SIGTERM. A second signal kills the process.
+func Interruptible() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx
+}
+
 // Main runs the command line, whose arguments exclude the program's name. Cancelling ctx interrupts it.
 func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) Status {
-	a := &app{in: in, out: out, err: errOut}
+	return MainWith(ctx, props.Check, args, in, out, errOut)
+}
+
+// MainWith is [Main] with another engine for `check`. That is called for one job at a time, from the calling goroutine.
+func MainWith(ctx context.Context, check CheckFunc, args []string, in io.Reader, out, errOut io.Writer) Status {
+	stdout := &checkedWriter{Writer: out}
+	a := &app{in: in, out: stdout, err: errOut, check: check}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetIn(in)
+	root.SetOut(stdout)
+	root.SetErr(errOut)
+	err := root.ExecuteContext(ctx)
+	if err != nil && (stdout.failure == nil || !errors.Is(err, stdout.failure)) {
+		a.fail(err)
+	}
+	if stdout.failure != nil && !errors.Is(stdout.failure, syscall.EPIPE) {
+		a.fail(fmt.Errorf("cannot write the output: %s", errorText(stdout.failure)))
+	}
+	return a.status
+}
+
+func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "sccheck",
-		Short:         "A model checker for protocols in which agents make and discharge commitments",
+		Use:   "sccheck",
+		Short: "A model checker for protocols in which agents make and discharge commitments",
+		Long: `sccheck checks protocols in which agents make and discharge commitments.
+
+Describe yours in a short YAML job. Either both sides always agree on who owes
+what, or you see the shortest conversation in which they do not.`,
+		Example: `  sccheck check                            # try it on the contract net
+  sccheck examples task-cancel > job.yaml  # start from an example
+  sccheck check job.yaml --out out         # check it; open out/index.html`,
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(a.commands()...)
-	root.SetArgs(args)
-	root.SetIn(in)
-	root.SetOut(out)
-	root.SetErr(errOut)
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(errOut, err)
-		a.report(BadInput)
+	root.SetVersionTemplate("sccheck {{.Version}}\n")
+	root.SetFlagErrorFunc(flagError)
+	for _, cmd := range a.commands() {
+		a.completeFlags(cmd)
+		root.AddCommand(cmd)
 	}
-	return a.status
+	a.wrapHelp(root)
+	return root
 }

@@ -28,6 +28,9 @@ func screenOf(w io.Writer) screen {
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
 		s.width = columns
 	}
+	if checked, ok := w.(*checkedWriter); ok {
+		w = checked.Writer
+	}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
 		s.terminal = os.Getenv("TERM") != "dumb"
 		s.colour = s.terminal && os.Getenv("NO_COLOR") == ""
@@ -43,6 +46,7 @@ func screenOf(w io.Writer) screen {
 type style string
 
 const (
+	plain  style = ""
 	bold   style = "1"
 	red    style = "1;31"
 	green  style = "32"
@@ -50,7 +54,7 @@ const (
 )
 
 func (s screen) paint(st style, text string) string {
-	if !s.colour {
+	if !s.colour || st == plain {
 		return text
 	}
 	return "\x1b[" + string(st) + "m" + text + "\x1b[0m"

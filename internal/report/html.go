@@ -33,7 +33,7 @@ var page = sync.OnceValue(func() *template.Template {
 		"text":    paragraphs,
 		"link":    func(file string) string { return (&url.URL{Path: file}).String() },
 		"suffix":  path.Ext,
-		"outcome": Result.outcome,
+		"outcome": Result.Outcome,
 		"status":  Result.status,
 		"worst":   Section.status,
 		"tables":  (*Run).tables,

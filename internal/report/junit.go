@@ -102,13 +102,13 @@ func (s Section) junit(skipUnknown bool) junitSuite {
 }
 
 func (r Result) junit() *junitText {
-	body := paragraphs(r.outcome(), r.Detail)
+	body := paragraphs(r.Outcome(), r.Detail)
 	if r.Run != nil {
 		steps := r.Run.Chart
 		steps.Title, steps.Caption = "", "" // the cause goes unwrapped, so that it can be searched for
 		body = paragraphs(body, r.Run.Chart.Caption) + "\n\n" + steps.Text(junitColumns)
 	}
-	return &junitText{Message: r.outcome(), Body: body}
+	return &junitText{Message: r.Outcome(), Body: body}
 }
 
 // paragraphs escapes texts but for their line ends, and joins those that are not empty.

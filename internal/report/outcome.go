@@ -2,8 +2,8 @@ package report
 
 import "fmt"
 
-// outcome words the verdict, and how it stands to what was expected.
-func (r Result) outcome() string {
+// Outcome words the verdict, and how it stands to what was expected.
+func (r Result) Outcome() string {
 	text := string(r.Verdict)
 	if r.Run != nil {
 		steps := fmt.Sprintf("%d steps", len(r.Run.Chart.Rows))

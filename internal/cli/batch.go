@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sccheck/sccheck/internal/report"
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/props"
+)
+
+// batch is the flags of a command that gives verdicts on a list of jobs.
+type batch struct {
+	selection
+	files   files
+	json    bool
+	explain *choice
+	timeout duration
+}
+
+func (b *batch) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	b.selection.addFlags(cmd, "only this variant; '' is the job as written")
+	b.files.addOutFlag(cmd)
+	flags.Var(&b.files.junit, "junit", "write a JUnit report to `FILE`")
+	flags.BoolVar(&b.json, "json", false, "print a line of JSON for each job and variant, and nothing else")
+	b.explain = oneOf(explainViolated, explainUnexpected, explainAll)
+	flags.Var(b.explain, "explain", "`WHICH` runs to print: violated, unexpected, or all, with witnesses too")
+	flags.Var(&b.timeout, "timeout", "the most time for each job and variant, such as 30s or 10m")
+}
+
+// A method is a way to reach verdicts: a full search, or random runs.
+type method struct {
+	decide  func(context.Context, *job.Job, *progress) (finding, error)
+	sampled bool   // the method proves nothing, so an unknown verdict is no failure
+	advice  string // printed before the last line
+}
+
+// A finding is what a method learned of one job.
+type finding struct {
+	*props.Result
+	effort string  // as in "11,340 states, all explored"
+	seed   *uint64 // of random runs
+}
+
+// runBatch decides each task, prints and saves what it finds, and sets the exit code. One bad job does not stop the rest.
+func (a *app) runBatch(cmd *cobra.Command, b *batch, m method, tasks []task) error {
+	r := &batchRun{app: a, batch: b, method: m, console: newConsole(a.out), told: map[string]bool{}}
+	for _, t := range tasks {
+		if t.err != nil {
+			r.refuse(t, t.err)
+		}
+	}
+	if err := b.files.open(); err != nil {
+		return err
+	}
+	for _, t := range tasks {
+		if t.err == nil {
+			r.run(cmd.Context(), t)
+		}
+	}
+	r.finish(cmd)
+	return nil
+}
+
+// batchRun is a batch under way.
+type batchRun struct {
+	*app
+	*batch
+	method
+	console  *console
+	tally    tally
+	sections []report.Section // kept only if a file needs them
+	told     map[string]bool  // a bad --set is the same error in every job
+}
+
+func (r *batchRun) refuse(t task, err error) {
+	text := errorText(err)
+	if !r.told[text] {
+		r.told[text] = true
+		r.fail(err)
+	}
+	r.tally.refused++
+	r.sections = append(r.sections, report.Section{Job: t.name, Variant: t.variant, Error: text})
+}
+
+func (r *batchRun) run(ctx context.Context, t task) {
+	section := report.Section{Job: t.name, Variant: t.variant, About: about(t.job), Bounds: bounds(t.job)}
+	started, start := ctx.Err() == nil, time.Now()
+	f, err := r.find(ctx, t.job, section.Name())
+	if err != nil {
+		r.refuse(t, fmt.Errorf("%s: %w", section.Name(), err))
+		return
+	}
+	section.Seconds, section.Stats, section.Warnings = time.Since(start).Seconds(), f.effort, f.Warnings
+	for _, o := range f.Outcomes {
+		section.Results = append(section.Results, resultOf(t.job, o))
+		r.tally.add(o)
+	}
+	if err := r.files.saveRuns(&section, f.Outcomes); err != nil {
+		r.fail(err)
+		r.tally.unsaved = true
+	}
+	if r.files.wanted() {
+		r.sections = append(r.sections, section)
+	}
+	switch {
+	case r.json:
+		r.printJSON(section, f)
+	case started:
+		r.console.section(t.job.Name, section, r.explain.value)
+	default:
+		r.tally.skipped++
+	}
+}
+
+// find gives unknown verdicts without any work once the command has been interrupted.
+func (r *batchRun) find(ctx context.Context, j *job.Job, name string) (finding, error) {
+	if ctx.Err() != nil {
+		f := finding{Result: &props.Result{Job: j, Stopped: ctx.Err()}, effort: "not started"}
+		for _, p := range j.Properties {
+			f.Outcomes = append(f.Outcomes, props.Outcome{Property: p, Reason: "interrupted before this job was started"})
+		}
+		return f, nil
+	}
+	if r.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(r.timeout))
+		defer cancel()
+	}
+	p := newProgress(r.err, name)
+	defer p.erase()
+	return r.decide(ctx, j, p)
+}
+
+func (r *batchRun) finish(cmd *cobra.Command) {
+	status, summary := r.tally.summary(r.sampled)
+	page := report.Report{Title: cmd.CommandPath(), Summary: summary, Sections: r.sections, SkipUnknown: r.sampled}
+	if err := r.files.saveReport(page); err != nil {
+		r.fail(err)
+		r.tally.unsaved = true
+		status, summary = r.tally.summary(r.sampled)
+	}
+	r.report(status)
+	if r.json || r.tally.verdicts == 0 {
+		return
+	}
+	switch {
+	case r.files.dir != nil && !r.tally.unsaved:
+		r.console.paragraph("Report: " + r.files.index())
+	case r.files.dir == nil && r.tally.runs > 0:
+		r.console.paragraph("Pictures: add --out DIR.")
+	}
+	r.console.paragraph(r.advice)
+	r.console.summary(status, summary)
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/props"
+)
+
+// defaultExample is checked when no job is named.
+const defaultExample = "contract-net"
+
+func (a *app) checkCommand() *cobra.Command {
+	var (
+		b                  batch
+		workers, maxStates count
+		maxMemory          byteSize
+		reduce             = oneOf("all", "none")
+	)
+	cmd := &cobra.Command{
+		Use:   "check [JOB...]",
+		Short: "Explore every run of a job, and decide its properties",
+		Long: `Explore every run of each job, as written and then once for each variant.
+
+A JOB is a file, a folder of .yaml and .yml files, - for standard input, or the
+name of an example. With none, the contract net example is checked.
+
+Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
+3 if a limit or Ctrl-C left a verdict unknown.`,
+		Example: `  sccheck check job.yaml
+  sccheck check job.yaml --out out        # pictures, and out/index.html
+  sccheck check contract-net --variant punctual --set roles.bidder=4
+  sccheck check jobs/ --junit report.xml --timeout 10m`,
+		ValidArgsFunction: completeJobs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			defer collectOften()()
+			opts := props.Options{
+				Workers: int(workers), NoReduction: reduce.value == "none", MaxStates: int(maxStates), MaxMemory: uint64(maxMemory),
+			}
+			m := method{decide: func(ctx context.Context, j *job.Job, p *progress) (finding, error) { return a.search(ctx, j, opts, p) }}
+			if len(args) > 0 {
+				return a.runBatch(cmd, &b, m, a.load(args, b.selection))
+			}
+			m.advice = "Next: `sccheck examples " + defaultExample + " > job.yaml`, edit it, and `sccheck check job.yaml`."
+			return a.runBatch(cmd, &b, m, b.tasks(exampleSource(defaultExample)))
+		},
+	}
+	b.addFlags(cmd)
+	flags := cmd.Flags()
+	flags.Var(&maxStates, "max-states", "stop each search after about this many states")
+	flags.Var(&maxMemory, "max-memory", "stop each search at this much memory, such as 2GiB (default: most of what is free)")
+	flags.Var(&workers, "workers", "search with this many threads (default: all cores)")
+	flags.Var(reduce, "reduce", "none turns off symmetry and other shortcuts; verdicts do not depend on it")
+	return cmd
+}
+
+func (a *app) search(ctx context.Context, j *job.Job, opts props.Options, p *progress) (finding, error) {
+	opts.Progress = func(at props.Progress) {
+		p.show(fmt.Sprintf("%s, runs of %s", counted(at.States, "state"), counted(at.Depth, "step")))
+	}
+	r, err := a.check(ctx, j, opts)
+	if err != nil {
+		return finding{}, err
+	}
+	extent := "enough for every verdict"
+	switch {
+	case r.Stopped != nil:
+		extent = "cut short"
+	case r.Exhaustive:
+		extent = "all explored"
+	}
+	return finding{Result: r, effort: counted(r.States, "state") + ", " + extent}, nil
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/plaintext"
+	"github.com/sccheck/sccheck/internal/report"
+)
+
+// The values of --explain.
+const (
+	explainViolated   = "violated"
+	explainUnexpected = "unexpected"
+	explainAll        = "all"
+)
+
+// console prints for a person. It escapes all text, and fits it to the screen.
+type console struct {
+	to io.Writer
+	screen
+}
+
+func newConsole(to io.Writer) *console { return &console{to, screenOf(to)} }
+
+func (c *console) blank() { fmt.Fprintln(c.to) }
+
+func (c *console) paragraph(text string) { c.styled(plain, text) }
+
+func (c *console) styled(st style, text string) {
+	for _, line := range plaintext.Wrap(text, c.width) {
+		fmt.Fprintln(c.to, c.paint(st, line))
+	}
+}
+
+// section prints the bounds and verdicts of a job, and the runs that --explain asks for.
+func (c *console) section(title string, s report.Section, explain string) {
+	heading := plaintext.Escape(s.Name())
+	if title != "" {
+		heading += ": " + plaintext.Escape(title)
+	}
+	c.styled(bold, heading)
+	c.paragraph(strings.Join(s.Bounds, "\n"))
+	c.blank()
+	c.verdicts(s.Results)
+	c.blank()
+	for _, r := range s.Results {
+		if r.Run != nil && (r.Unexpected() || explain == explainAll || explain == explainViolated && r.Verdict == report.Violated) {
+			c.run(r.Name, r.Run.Chart)
+			c.blank()
+		}
+	}
+	for _, warning := range s.Warnings {
+		c.styled(yellow, "warning: "+warning)
+	}
+	c.paragraph(fmt.Sprintf("%s, in %.2f s.", s.Stats, s.Seconds))
+	c.blank()
+}
+
+func (c *console) verdicts(results []report.Result) {
+	const margin, gap = "    ", "   "
+	names := 0
+	for _, r := range results {
+		names = max(names, plaintext.Width(plaintext.Escape(r.Name)))
+	}
+	for _, r := range results {
+		sign, st := mark(r)
+		text := r.Outcome()
+		if r.Verdict == report.Holds {
+			text = strings.TrimSuffix(text, " (as expected)") // it goes without saying
+		}
+		if r.Detail != "" {
+			text += ": " + r.Detail
+		}
+		name, indent := plaintext.Escape(r.Name), margin+plaintext.Pad("", names)+gap
+		var lines []string
+		if room := c.width - len(indent); room >= 30 {
+			lines = plaintext.Wrap(text, room)
+			lines[0] = plaintext.Pad(name, names) + gap + lines[0]
+		} else {
+			lines, indent = plaintext.Wrap(name+": "+text, c.width-len(margin)), margin
+		}
+		fmt.Fprintf(c.to, "  %s %s\n", c.paint(st, sign), strings.Join(lines, "\n"+indent))
+	}
+}
+
+// mark says whether a verdict is as expected, not whether it holds.
+func mark(r report.Result) (sign string, st style) {
+	switch {
+	case r.Verdict == report.Unknown:
+		return "?", yellow
+	case r.Unexpected():
+		return "✗", red
+	}
+	return "✓", green
+}
+
+// run prints the cause of a run, and its chart.
+func (c *console) run(name string, steps chart.Chart) {
+	c.paragraph(name + ": " + steps.Caption)
+	c.blank()
+	steps.Title, steps.Caption = "", ""
+	fmt.Fprint(c.to, steps.Text(c.width))
+}
+
+// summary prints the last line.
+func (c *console) summary(status Status, text string) {
+	c.styled([...]style{OK: green, Unexpected: red, BadInput: red, Undecided: yellow}[status], text)
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sccheck/sccheck/internal/outdir"
+	"github.com/sccheck/sccheck/internal/report"
+	"github.com/sccheck/sccheck/props"
+	"github.com/sccheck/sccheck/trace"
+)
+
+// files writes what --out and --junit ask for. Without them its methods do nothing.
+type files struct {
+	out, junit pathName
+	dir        *outdir.Dir // nil without --out
+}
+
+func (f *files) addOutFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.out, "out", "write `DIR`/index.html, and each run as .json, .dot and .svg")
+	_ = cmd.MarkFlagDirname("out") // it fails only for an unknown flag
+}
+
+func (f *files) wanted() bool { return f.out != "" || f.junit != "" }
+
+// open is called before the work, so that a folder that cannot be made costs no search.
+func (f *files) open() (err error) {
+	if f.wanted() {
+		signal.Ignore(syscall.SIGPIPE) // `| head` must not cost the files
+	}
+	if f.out != "" {
+		f.dir, err = outdir.New(string(f.out))
+	}
+	return err
+}
+
+func (f *files) index() string { return f.dir.Path(outdir.Index) }
+
+// saveRuns saves the run of each outcome, and lists its files in the section's result of the same index.
+func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome) (err error) {
+	if f.dir == nil {
+		return nil
+	}
+	folder := f.dir.Folder(s.Job, s.Variant)
+	for i, o := range outcomes {
+		if o.Run != nil {
+			if s.Results[i].Files, err = f.saveRun(folder.Stem(o.Property.Name), o.Run); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// saveRun writes a run and its pictures under a stem of dir. It gives their names, the saved run's first.
+func (f *files) saveRun(stem string, run *trace.Run) ([]string, error) {
+	steps := describe(run).Chart
+	names := []string{stem + ".dot", stem + ".svg"}
+	return names, errors.Join(f.dir.Write(names[0], []byte(steps.DOT())), f.dir.Write(names[1], []byte(steps.SVG())))
+}
+
+func (f *files) saveReport(r report.Report) error {
+	var htmlErr, junitErr error
+	var data []byte
+	if f.dir != nil {
+		if data, htmlErr = r.HTML(); htmlErr == nil {
+			htmlErr = f.dir.Write(outdir.Index, data)
+		}
+	}
+	if f.junit != "" {
+		if data, junitErr = r.JUnit(); junitErr == nil {
+			junitErr = outdir.WriteFile(string(f.junit), data)
+		}
+	}
+	return errors.Join(htmlErr, junitErr)
+}

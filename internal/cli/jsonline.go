@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"encoding/json"
+	"math"
+
+	"github.com/sccheck/sccheck/internal/report"
+	"github.com/sccheck/sccheck/job"
+)
+
+// jobLine is a line of --json. Scripts depend on its fields.
+type jobLine struct {
+	Job         string         `json:"job"`
+	Variant     string         `json:"variant"`
+	Complete    bool           `json:"complete"`
+	States      int            `json:"states"`
+	Transitions int            `json:"transitions"`
+	Seconds     float64        `json:"seconds"`
+	Seed        *uint64        `json:"seed,omitempty"`
+	Bounds      []string       `json:"bounds"`
+	Warnings    []string       `json:"warnings"`
+	Properties  []propertyLine `json:"properties"`
+}
+
+type propertyLine struct {
+	Name     string `json:"name"`
+	Verdict  string `json:"verdict"`
+	Expected string `json:"expected"`
+	Steps    *int   `json:"steps"`
+	Agents   int    `json:"agents,omitempty"`
+	Cause    string `json:"cause,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Trace    string `json:"trace,omitempty"`
+}
+
+func (r *batchRun) printJSON(s report.Section, f finding) {
+	line := jobLine{
+		Job: s.Job, Variant: s.Variant, Complete: f.Stopped == nil, States: f.States, Transitions: f.Transitions,
+		Seconds: math.Round(s.Seconds*1e6) / 1e6, Seed: f.seed, Bounds: s.Bounds, Warnings: append([]string{}, s.Warnings...),
+	}
+	for i, o := range f.Outcomes {
+		p := propertyLine{Name: o.Property.Name, Verdict: o.Verdict.String(), Expected: o.Property.Expect.String()}
+		if o.Verdict == job.Unknown {
+			p.Reason = o.Reason
+		}
+		if o.Run != nil {
+			p.Steps, p.Agents, p.Cause = new(o.Run.Len()), o.Agents, s.Results[i].Run.Chart.Caption
+		}
+		if saved := s.Results[i].Files; len(saved) > 0 {
+			p.Trace = r.files.dir.Path(saved[0])
+		}
+		line.Properties = append(line.Properties, p)
+	}
+	encoder := json.NewEncoder(r.out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(line) // only the writing can fail, and out keeps that error
+}
