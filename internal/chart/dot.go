@@ -49,7 +49,7 @@ func newDOT(title, caption string) *dot.Graph {
 func (c Chart) DOT() string {
 	l := c.layout()
 	d := dotGrid{layout: l, graph: newDOT(c.Title, c.Caption)}
-	d.graph.Attrs("splines", "line", "nodesep", 0.3, "ranksep", 0.1)
+	d.graph.Attrs("splines", "line", "nodesep", 0.3, "ranksep", 0.1, "outputorder", "edgesfirst")
 	for _, e := range l.events {
 		d.noteEms = max(d.noteEms, widest(plaintext.Wrap(d.note(e), noteColumns)))
 		d.marginEms = max(d.marginEms, widest([]string{dotMargin(e)}))
@@ -80,6 +80,7 @@ type dotRank struct {
 	margin, note dot.Node
 	lanes        []dot.Node
 	all          []dot.Node
+	across       []dot.Edge // from each node to the next
 }
 
 // addRank adds a row of invisible points, held in order and tied to those above.
@@ -88,22 +89,23 @@ func (d *dotGrid) addRank() dotRank {
 	sub := d.graph.Subgraph(id)
 	sub.Attrs("rank", "same", "label", "")
 	nodes := make([]dot.Node, len(d.lanes)+2)
+	var across []dot.Edge
 	for i := range nodes {
 		nodes[i] = sub.Node(fmt.Sprintf("%s.%06d", id, i))
 		nodes[i].Attrs("label", "", "shape", "point", "width", 0, "color", light.rule, "group", fmt.Sprint("c", i))
 		if i > 0 {
-			sub.Edge(nodes[i-1], nodes[i]).Attr("style", "invis")
+			across = append(across, sub.Edge(nodes[i-1], nodes[i]).Attr("style", "invis"))
 		}
 		if len(d.ranks) == 0 {
 			continue
 		}
 		down := d.graph.Edge(d.ranks[len(d.ranks)-1].all[i], nodes[i])
-		down.Attrs("weight", 1000, "dir", "none", "color", light.rule)
+		down.Attrs("weight", 1000, "dir", "none", "color", light.rule, "headclip", false, "tailclip", false)
 		if i == 0 || i == len(nodes)-1 {
 			down.Attr("style", "invis")
 		}
 	}
-	rank := dotRank{margin: nodes[0], lanes: nodes[1 : len(nodes)-1], note: nodes[len(nodes)-1], all: nodes}
+	rank := dotRank{margin: nodes[0], lanes: nodes[1 : len(nodes)-1], note: nodes[len(nodes)-1], all: nodes, across: across}
 	rank.margin.Attr("shape", "none")
 	rank.note.Attr("shape", "none")
 	d.ranks = append(d.ranks, rank)
@@ -120,7 +122,7 @@ func (d *dotGrid) header() {
 	rank := d.addRank()
 	for i, node := range rank.lanes {
 		setText(node, dotLabel(d.lanes[i], boxColumns, centred), 6)
-		node.Attrs("color", light.ink, "fontname", dotBold)
+		node.Attrs("style", "filled", "color", light.ink, "fillcolor", light.paper, "fontname", dotBold)
 	}
 }
 
@@ -144,6 +146,9 @@ func (d *dotGrid) row(e *event) {
 	rank.margin.Attr("fontcolor", light.muted)
 	if e.kind == Tick {
 		rank.note.Attr("fontcolor", light.muted)
+		for _, edge := range rank.across {
+			edge.Attrs("style", "dotted", "dir", "none", "color", light.rule)
+		}
 	}
 	if e.boxed() {
 		box := rank.lanes[e.from]
@@ -160,22 +165,57 @@ func (d *dotGrid) row(e *event) {
 }
 
 func (d *dotGrid) arrow(e *event) {
-	edge := d.graph.Edge(d.ranks[e.origin().index+1].lanes[e.from], d.ranks[e.index+1].lanes[e.to])
-	edge.Attrs("constraint", false, "weight", 0, "color", light.odd, "penwidth", 1.3, "arrowsize", 0.8)
-	switch e.stroke() {
-	case strokePlain:
-		edge.Attr("color", light.arrow)
-	case strokeRepeated:
-		edge.Attrs("color", light.odd+":transparent:"+light.odd, "penwidth", 1, "arrowhead", "normalnormal")
-	case strokeLost:
-		edge.Attrs("style", "dashed", "arrowhead", "nonenonenonetee")
-	case strokeStranded:
-		edge.Attrs("style", "dotted", "color", light.muted, "arrowhead", "nonenonenonevee")
-	}
-	if e.ignored {
-		edge.Attr("arrowhead", "odotonormal")
-	}
+	end := d.ranks[e.index+1].lanes[e.to]
+	edge, head := d.edge(e)
+	colour := e.colour()
+	edge.Attrs("color", colour, "penwidth", 1.3, "arrowsize", 0.8)
 	if e.fault {
 		edge.Attr("penwidth", 2.2)
 	}
+	switch e.stroke() {
+	case strokeRepeated:
+		edge.Attrs("color", colour+":transparent:"+colour, "penwidth", 1, head, "normalnormal")
+	case strokeLost:
+		edge.Attrs("style", "dashed", head, "none")
+		setSign(end, "✕", colour) // Graphviz has no such arrowhead
+	case strokeStranded:
+		edge.Attrs("style", "dotted", head, "vee")
+		setSign(end, "…", colour)
+	}
+	if e.ignored {
+		edge.Attr(head, "odotonormal")
+	}
+}
+
+// edge returns the edge for the arrow that ends at e, and the attribute that shapes its head. Between neighbours in a
+// rank it is the edge that holds them in order, for Graphviz would bend a second one.
+func (d *dotGrid) edge(e *event) (edge dot.Edge, head string) {
+	rank := d.ranks[e.index+1]
+	switch {
+	case e.kind == Instant && e.to == e.from+1:
+		return rank.across[e.to].Attr("style", "solid"), "arrowhead"
+	case e.kind == Instant && e.to == e.from-1:
+		return rank.across[e.from].Attr("style", "solid").Attr("dir", "back"), "arrowtail"
+	}
+	edge = d.graph.Edge(d.ranks[e.origin().index+1].lanes[e.from], rank.lanes[e.to])
+	edge.Attrs("constraint", false, "weight", 0)
+	return edge, "arrowhead"
+}
+
+func setSign(node dot.Node, sign, colour string) {
+	node.Attrs("label", dotLabel(sign, 0, centred), "shape", "plain", "style", "filled", "fillcolor", light.paper,
+		"color", "transparent", "fontcolor", colour, "fontname", dotBold, "fontsize", 16)
+}
+
+// colour is that of the arrow that ends at e.
+func (e *event) colour() string {
+	switch {
+	case e.fault:
+		return light.fault
+	case e.stroke() == strokePlain:
+		return light.arrow
+	case e.stroke() == strokeStranded:
+		return light.muted
+	}
+	return light.odd
 }

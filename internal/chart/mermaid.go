@@ -32,15 +32,15 @@ func (c Chart) Mermaid() string {
 	}
 	for _, e := range l.events {
 		if e.fault {
-			lines = append(lines, "rect rgba(220, 50, 60, 0.18)", "    "+e.mermaid(all), "end")
+			lines = append(lines, "rect rgba(220, 50, 60, 0.18)", "    "+l.mermaid(e, all), "end")
 		} else {
-			lines = append(lines, e.mermaid(all))
+			lines = append(lines, l.mermaid(e, all))
 		}
 	}
 	return strings.Join(lines, "\n    ") + "\n"
 }
 
-func (e *event) mermaid(all string) string {
+func (l *layout) mermaid(e *event, all string) string {
 	head := e.marked(e.phrase())
 	if e.step != "" {
 		head = "(" + e.step + ") " + head
@@ -51,7 +51,7 @@ func (e *event) mermaid(all string) string {
 	if e.fault {
 		head = "! " + head
 	}
-	text := mermaidText(head, e.remarks())
+	text := mermaidText(head, l.textNote(e))
 	arrow := func(shape string) string { return fmt.Sprintf("p%d%sp%d: %s", e.from, shape, e.to, text) }
 	switch {
 	case e.kind == Tick:

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -28,6 +29,46 @@ var (
 		arrow: "#7db4f7", odd: "#e8b04e", fault: "#ff8b8b", faultFill: "#3a1d21",
 	}
 )
+
+// StyleSheet returns the CSS for SVG charts. It affects nothing else on a page.
+func StyleSheet() string {
+	return fmt.Sprintf(`.chart text{font:%dpx Helvetica,Arial,sans-serif;white-space:pre}
+.chart .title{font-size:%dpx}
+.chart .bold,.chart .title{font-weight:bold}
+.chart .middle{text-anchor:middle}
+.chart .end{text-anchor:end}
+.chart .band{fill:none}
+.chart .fault .band{stroke-width:1.5}
+.chart .tick{stroke-dasharray:2 4}
+.chart .arrow{fill:none;stroke:currentColor;stroke-width:1.5}
+.chart .arrow.fault{stroke-width:2.4}
+.chart .arrow .solid{fill:currentColor}
+.chart .lost .shaft{stroke-dasharray:7 4}
+.chart .in-flight .shaft{stroke-dasharray:2 4}
+.chart .repeated .shaft{stroke-width:4.4}
+.chart .core{stroke-width:1.8}
+%s@media (prefers-color-scheme:dark){
+%s}
+`, fontSize, titleSize, light.css(), dark.css())
+}
+
+// css spells the colours out, since not every SVG viewer knows CSS variables.
+func (p palette) css() string {
+	return fmt.Sprintf(`.chart .paper,.chart .hollow{fill:%[1]s}
+.chart .core{stroke:%[1]s}
+.chart text{fill:%[2]s}
+.chart .muted{fill:%[3]s}
+.chart .lifeline,.chart .tick{stroke:%[4]s}
+.chart .lane,.chart .deed{fill:%[1]s;stroke:%[2]s}
+.chart .speech{fill:%[5]s;stroke:%[6]s}
+.chart .arrow{color:%[7]s}
+.chart .arrow.arrives{color:%[6]s}
+.chart .arrow.in-flight{color:%[3]s}
+.chart .arrow.fault{color:%[8]s}
+.chart .fault .band{fill:%[9]s;stroke:%[8]s}
+.chart .flag{fill:%[8]s}
+`, p.paper, p.ink, p.muted, p.rule, p.boxFill, p.arrow, p.odd, p.fault, p.faultFill)
+}
 
 // widest estimates the width of the longest line, in ems. The reader's font is unknown, so it errs on the wide side.
 func widest(lines []string) float64 {

@@ -14,7 +14,8 @@ import (
 const (
 	fontSize   = 13
 	titleSize  = 16
-	lineHeight = 17
+	lineHeight = 18
+	baseline   = 13.5 // below the top of a line
 	pagePad    = 18
 	rowPad     = 7
 	boxPad     = 9
@@ -34,56 +35,20 @@ func (c Chart) InlineSVG() string {
 	return c.svg("", "", "")
 }
 
-// StyleSheet returns the CSS for SVG charts. It affects nothing else on a page.
-func StyleSheet() string {
-	return fmt.Sprintf(`.chart text{font:%dpx Helvetica,Arial,sans-serif;white-space:pre}
-.chart .title{font-size:%dpx}
-.chart .bold,.chart .title{font-weight:bold}
-.chart .middle{text-anchor:middle}
-.chart .end{text-anchor:end}
-.chart .band{fill:none}
-.chart .fault .band{stroke-width:1.5}
-.chart .tick{stroke-dasharray:2 4}
-.chart .arrow{fill:none;stroke:currentColor;stroke-width:1.5}
-.chart .arrow.fault{stroke-width:2.4}
-.chart .arrow .solid{fill:currentColor}
-.chart .arrow .dashed{stroke-dasharray:7 4}
-.chart .arrow .dotted{stroke-dasharray:2 4}
-.chart .arrow .thin{stroke-width:1.1}
-%s@media (prefers-color-scheme:dark){
-%s}
-`, fontSize, titleSize, light.css(), dark.css())
-}
-
-// css spells the colours out, since not every SVG viewer knows CSS variables.
-func (p palette) css() string {
-	return fmt.Sprintf(`.chart .paper,.chart .hollow{fill:%[1]s}
-.chart text{fill:%[2]s}
-.chart .muted{fill:%[3]s}
-.chart .lifeline,.chart .tick{stroke:%[4]s}
-.chart .lane,.chart .deed{fill:%[1]s;stroke:%[2]s}
-.chart .speech{fill:%[5]s;stroke:%[6]s}
-.chart .arrow{color:%[7]s}
-.chart .arrow.arrives{color:%[6]s}
-.chart .arrow.in-flight{color:%[3]s}
-.chart .arrow.fault{color:%[8]s}
-.chart .fault .band{fill:%[9]s;stroke:%[8]s}
-.chart .flag{fill:%[8]s}
-`, p.paper, p.ink, p.muted, p.rule, p.boxFill, p.arrow, p.odd, p.fault, p.faultFill)
-}
-
 // A canvas is an SVG being written, and where its columns and rows are.
 type canvas struct {
 	*layout
 	out                 strings.Builder
 	stepX, timeX, noteX float64
 	laneX               []float64
-	rowY                []float64 // the top of each event, and then the bottom of the last
+	reach               []float64   // how far each lane's boxes stand out from its lifeline
+	rowY                []float64   // the top of each event, and then the bottom of the last
+	passed              map[int]int // how many arrows bend round each event's box
 	width               float64
 }
 
 func (c Chart) svg(title, caption, style string) string {
-	v := &canvas{layout: c.layout()}
+	v := &canvas{layout: c.layout(), passed: map[int]int{}}
 	v.placeColumns()
 	titles, captions := plaintext.Wrap(title, captionColumns*3/4), plaintext.Wrap(caption, captionColumns)
 	v.width = math.Ceil(max(v.width, 2*pagePad+max(widest(titles)*titleSize*boldFactor, pixels(captions))))
@@ -135,16 +100,16 @@ func (v *canvas) noteLines(e *event) (sentence, remarks []string) {
 func (v *canvas) placeColumns() {
 	var steps, times []string
 	notes := pixels([]string{noSteps})
-	reach := make([]float64, len(v.lanes)) // how far each lane's boxes stand out from its lifeline
+	v.reach = make([]float64, len(v.lanes))
 	for i, name := range v.lanes {
-		reach[i] = newBox(name, boldFactor).width / 2
+		v.reach[i] = newBox(name, boldFactor).width / 2
 	}
 	for _, e := range v.events {
 		steps, times = append(steps, e.step), append(times, e.time)
 		sentence, remarks := v.noteLines(e)
 		notes = max(notes, pixels(sentence)*boldFactor, pixels(remarks))
 		if e.boxed() {
-			reach[e.from] = max(reach[e.from], e.box().width/2)
+			v.reach[e.from] = max(v.reach[e.from], e.box().width/2)
 		}
 	}
 	v.stepX = pagePad + 20 + max(pixels(steps), 12)
@@ -153,10 +118,10 @@ func (v *canvas) placeColumns() {
 		v.timeX += 16 + pixels(times)
 	}
 	edge := v.timeX + 16
-	for i, r := range reach {
+	for i, r := range v.reach {
 		x := edge + r
 		if i > 0 {
-			x = max(x+44, v.laneX[i-1]+max(laneGap, 400/float64(len(reach))))
+			x = max(x+44, v.laneX[i-1]+max(laneGap, 400/float64(len(v.reach))))
 		}
 		v.laneX = append(v.laneX, math.Round(x)+0.5)
 		edge = x + r
@@ -182,7 +147,7 @@ func (v *canvas) printf(format string, args ...any) { fmt.Fprintf(&v.out, format
 func (v *canvas) lines(x, top float64, class string, lines ...string) {
 	for i, line := range lines {
 		if line != "" {
-			y := top + float64(i)*lineHeight + fontSize
+			y := top + float64(i)*lineHeight + baseline
 			v.printf(`<text class="%s" x="%.1f" y="%.1f">%s</text>`, class, x, y, html.EscapeString(line))
 		}
 	}
@@ -276,7 +241,7 @@ func (v *canvas) legend(top float64) float64 {
 			continue
 		}
 		y := top + 20
-		v.arrow(arrow{from: point{x, y}, to: point{x + 40, y}, stroke: s, ignored: s == strokeIgnored})
+		v.arrow(arrow{path: []point{{x, y}, {x + 40, y}}, stroke: s, ignored: s == strokeIgnored})
 		v.lines(x+52, y-lineHeight/2.0, "muted", string(s))
 		x, bottom = x+66+pixels([]string{string(s)}), y+lineHeight/2
 	}

@@ -1,74 +1,106 @@
 package chart
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
-type point struct{ x, y float64 }
+const clearance = 5 // pixels between a box and an arrow that passes it
 
 type arrow struct {
-	from, to point
-	stroke   stroke
-	ignored  bool
-	fault    bool
-	row      int
+	path    []point // from tail to tip
+	stroke  stroke
+	ignored bool
+	fault   bool
+	row     int
 }
 
 // message draws the arrow that ends at e, from the side of the box in which it was said.
 func (v *canvas) message(e *event) {
-	origin := e.origin()
-	side := math.Copysign(origin.box().width/2, float64(e.to-e.from))
-	a := arrow{
-		from:   point{v.laneX[e.from] + side, v.middle(origin)},
-		to:     point{v.laneX[e.to], v.middle(e)},
-		stroke: e.stroke(), ignored: e.ignored, fault: e.fault, row: e.first,
+	origin, direction := e.origin(), math.Copysign(1, float64(e.to-e.from))
+	from := point{v.laneX[e.from] + direction*origin.box().width/2, v.middle(origin)}
+	to := point{v.laneX[e.to], v.middle(e)}
+	a := arrow{stroke: e.stroke(), ignored: e.ignored, fault: e.fault, row: e.first}
+	if e.kind == Lose || e.kind == stranded {
+		to.x -= direction * 26 // it stops short of the lifeline
 	}
 	switch {
-	case e == origin && e.from == e.to:
+	case e.from == e.to:
 		// A message to oneself goes out and comes back.
-		v.printf(`<path class="arrow arrives" d="M%.1f %.1fh24v10"/>`, a.from.x, a.from.y-5)
-		a.from, a.to = point{a.from.x + 24, a.from.y + 5}, point{a.from.x, a.from.y + 5}
-	case a.stroke == strokeLost || a.stroke == strokeStranded:
-		a.to.x -= math.Copysign(26, a.to.x-a.from.x) // it stops short of the lifeline
+		out := v.laneX[e.from] + v.reach[e.from] + 28
+		back := point{v.laneX[e.from] + e.box().width/2, to.y + 5}
+		a.path = []point{{from.x, from.y - 5}, {out, from.y - 5}, {out, back.y}, back}
+	case e == origin:
+		a.path = []point{from, to}
+	default:
+		corners := bends(from, to, v.obstacles(origin, e))
+		a.path = slices.Concat([]point{from}, corners, []point{to})
+		for _, corner := range corners {
+			below, _ := slices.BinarySearch(v.rowY, corner.y)
+			v.passed[below-1]++
+		}
 	}
 	v.arrow(a)
 }
 
-// arrow draws along the x axis, with the tip at the origin, and turns that into place. SVG's markers would need ids,
-// which clash when a page holds several charts.
+// obstacles lists the boxes between two events. Each arrow gives a box a wider berth than the last, so that two do not
+// meet at its corner.
+func (v *canvas) obstacles(above, below *event) []obstacle {
+	var obstacles []obstacle
+	for _, e := range v.events[above.index+1 : below.index] {
+		if e.boxed() {
+			b, x, y := e.box(), v.laneX[e.from], v.middle(e)
+			dx, dy := b.width/2+clearance*float64(1+min(v.passed[e.index], 3)), b.height/2+clearance
+			obstacles = append(obstacles, obstacle{x - dx, y - dy, x + dx, y + dy})
+		}
+	}
+	return obstacles
+}
+
+// arrow draws the head along the x axis, with its tip at the origin, and turns that into place. SVG's markers would
+// need ids, which clash when a page holds several charts.
 func (v *canvas) arrow(a arrow) {
-	dx, dy := a.to.x-a.from.x, a.to.y-a.from.y
-	tail, tip := -math.Hypot(dx, dy), 0.0
 	class := strings.ReplaceAll(string(a.stroke), " ", "-")
 	if a.fault {
 		class += " fault"
 	}
-	v.printf(`<g class="arrow %s" data-first="%d" transform="translate(%.1f %.1f) rotate(%.2f)">`,
-		class, a.row, a.to.x, a.to.y, math.Atan2(dy, dx)*180/math.Pi)
-	head := "solid"
-	if a.ignored {
-		v.printf(`<circle class="hollow" r="6"/><path d="M-4 4L4 -4"/>`)
-		head, tip = "hollow", -8
+	last := len(a.path) - 1
+	tip, before := a.path[last], a.path[last-1]
+	angle := math.Atan2(tip.y-before.y, tip.x-before.x) * 180 / math.Pi
+	head, length := a.head(angle)
+	var shaft []string
+	for _, p := range append(a.path[:last:last], tip.toward(before, length)) {
+		shaft = append(shaft, fmt.Sprintf("%.1f,%.1f", p.x, p.y))
 	}
-	switch a.stroke {
-	case strokeLost:
-		v.printf(`<path class="dashed" d="M%.1f 0H-4"/>`, tail)
-		v.printf(`<path stroke-width="2.5" transform="rotate(%.2f)" d="M-6 -6L6 6M-6 6L6 -6"/>`,
-			-math.Atan2(dy, dx)*180/math.Pi)
-	case strokeStranded:
-		v.printf(`<path class="dotted" d="M%.1f 0H0"/><path d="M-8 -4L0 0L-8 4"/>`, tail)
-	case strokeRepeated:
-		v.printf(`<path class="thin" d="M%.1[1]f -1.6H%.1[2]fM%.1[1]f 1.6H%.1[2]f"/>`, tail, tip-18)
-		v.arrowhead(head, tip-9)
-		v.arrowhead(head, tip)
-	default:
-		v.printf(`<path d="M%.1f 0H%.1f"/>`, tail, tip-9)
-		v.arrowhead(head, tip)
+	v.printf(`<g class="arrow %s" data-first="%d">`, class, a.row)
+	v.printf(`<polyline class="shaft" points="%s"/>`, strings.Join(shaft, " "))
+	if a.stroke == strokeRepeated {
+		v.printf(`<polyline class="core" points="%s"/>`, strings.Join(shaft, " "))
 	}
-	v.printf("</g>")
+	v.printf(`<g transform="translate(%.1f %.1f) rotate(%.2f)">%s</g></g>`, tip.x, tip.y, angle, head)
 }
 
-func (v *canvas) arrowhead(class string, tip float64) {
-	v.printf(`<path class="%s" d="M%.1f 0l-8 -3.5v7z"/>`, class, tip-1.5)
+// head returns the shapes at the tip, and how much of the shaft they replace. Signs are turned back upright.
+func (a arrow) head(angle float64) (shapes string, length float64) {
+	switch a.stroke {
+	case strokeLost:
+		return fmt.Sprintf(`<path stroke-width="2.5" transform="rotate(%.2f)" d="M-6 -6L6 6M-6 6L6 -6"/>`, -angle), 4
+	case strokeStranded:
+		return `<path d="M-8 -4L0 0L-8 4"/>`, 0
+	}
+	fill := "solid"
+	if a.ignored {
+		shapes = fmt.Sprintf(`<circle class="hollow" r="6"/><path transform="rotate(%.2f)" d="M-4 4L4 -4"/>`, -angle)
+		fill, length = "hollow", 8
+	}
+	addPoint := func() {
+		shapes += fmt.Sprintf(`<path class="%s" d="M%.1f 0l-8 -3.5v7z"/>`, fill, -length-1.5)
+		length += 9
+	}
+	if addPoint(); a.stroke == strokeRepeated {
+		addPoint()
+	}
+	return shapes, length
 }

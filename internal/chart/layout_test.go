@@ -1,0 +1,76 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// summary lists each event's steps, sentence and remarks, and the arrow that ends at it.
+func summary(rows []Row) []string {
+	for i := range rows {
+		rows[i].Step = i + 1
+	}
+	l := Chart{Rows: rows}.layout()
+	var lines []string
+	for _, e := range l.events {
+		line := e.step + " " + l.sentence(e)
+		if remarks := e.remarks(); remarks != "" {
+			line += " (" + remarks + ")"
+		}
+		if origin := e.origin(); origin != nil {
+			line += fmt.Sprintf(" [%s, from %s]", e.stroke(), origin.step)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func TestLayout(t *testing.T) {
+	send, tick := Row{Kind: Send, From: "a", To: "b", Text: "m"}, Row{Kind: Tick}
+	for name, c := range map[string]struct {
+		rows []Row
+		want []string
+	}{
+		"overtaken": {
+			[]Row{send, send, {Kind: Receive, Sent: 2}, {Kind: Receive, Sent: 1, Ignored: true}},
+			[]string{"1 a → b: m", "2 a → b: m", "3 b receives m [arrives, from 2]", "4 b receives m (ignored) [ignored, from 1]"},
+		},
+		"repeated, then lost": {
+			[]Row{send, {Kind: Duplicate, Sent: 1}, {Kind: Duplicate, Sent: 1}, {Kind: Lose, Sent: 1}},
+			[]string{
+				"1 a → b: m", "2 b receives m (a copy stays in flight) [arrives, from 1]",
+				"3 b receives m again (a copy stays in flight) [repeated, from 1]", "4 a → b: m is lost [lost, from 1]",
+			},
+		},
+		"still in flight": {
+			[]Row{send, tick},
+			[]string{"1 a → b: m", "2 tick", " a → b: m is still in flight [in flight, from 1]"},
+		},
+		"instant": {
+			[]Row{{Kind: Instant, From: "a", To: "b", Text: "m", Label: "offer", Notes: []string{"x", "y"}}},
+			[]string{"1 a → b: m (offer: x; y) [arrives, from 1]"},
+		},
+		"only three idle ticks or more are folded": {
+			[]Row{tick, tick, {Kind: Tick, Notes: []string{"x"}}, tick, tick, tick, {Kind: Tick, Fault: true}},
+			[]string{"1 tick", "2 tick", "3 tick (x)", "4–6 3 ticks", "7 tick"},
+		},
+		"an arrival of nothing is only a deed": {
+			[]Row{{Kind: Receive, Sent: 9, From: "b", Text: "m"}},
+			[]string{"1 b: m"},
+		},
+	} {
+		if diff := cmp.Diff(c.want, summary(c.rows)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestLanesThatOnlyRowsNameComeLast(t *testing.T) {
+	c := Chart{Lanes: []string{"idle", "b"}, Rows: []Row{{Kind: Instant, From: "a", To: "b"}}}
+	if got := c.layout().lanes; !slices.Equal(got, []string{"idle", "b", "a"}) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/sccheck/sccheck/internal/chart/charttest"
+)
+
+const (
+	desktop = 1500 // pixels
+	phone   = 400
+	late    = "#run-0-0 " // selects within the sample's first run
+)
+
+func TestPageInABrowser(t *testing.T) {
+	b := startBrowser(t)
+	t.Run("verdicts", b.testVerdicts)
+	t.Run("mouse", b.testMouse)
+	t.Run("keyboard", b.testKeyboard)
+	t.Run("records", b.testRecords)
+	t.Run("light and dark", b.testContrast)
+	t.Run("nothing overlaps", b.testGeometry)
+	t.Run("users' text", b.testUsersText)
+}
+
+func (b *browser) testVerdicts(t *testing.T) {
+	b.open(t, sample(), desktop)
+	b.wantText(t, "nav .sign", "✗,?,✗")
+	b.wantText(t, ".verdicts .sign", "✗,✓,✓,✓,?")
+	wantShown(t, b.eval(t, "document.body.innerText"), "FAIL: 1 verdict", "violated in 14 steps (expected to hold)",
+		"bidder1 holds bid, manager does not.", "No steps", "out of time", "unknown key")
+	b.want(t, `visible(".files a")[0].getAttribute("href")`, "a%20b/c%252E%23.svg")
+	b.want(t, `visible('a[href^="#"]').every((a) => document.querySelector(a.hash))`, "true")
+}
+
+func (b *browser) testMouse(t *testing.T) {
+	b.open(t, sample(), desktop)
+	b.wantText(t, "output", "Step 14 of 14,Step 40 of 40")
+	for _, c := range []struct{ click, want string }{
+		{`[data-move="1"]`, "Step 14 of 14"},
+		{`[data-move="-1"]`, "Step 13 of 14"},
+		{`.row[data-first="8"] .band`, "Step 10 of 14"}, // folded ticks
+		{`input`, "Step 7 of 14"},                       // the middle of the slider
+		{`.row[data-first="2"] .band`, "Step 2 of 14"},
+		{`[data-move="1"]`, "Step 3 of 14"},
+	} {
+		b.do(t, chromedp.Click(chromedp.CSS(late+c.click)))
+		b.wantText(t, "output", c.want+",Step 40 of 40")
+	}
+	b.want(t, `visible("`+late+`.row:not(.later)").map((row) => row.dataset.first)`, "1,2,3")
+	b.want(t, `visible("`+late+`.current").map((row) => row.dataset.first)`, "3")
+}
+
+func (b *browser) testKeyboard(t *testing.T) {
+	b.open(t, sample(), desktop)
+	b.do(t, chromedp.KeyEvent(kb.ArrowLeft)) // with no focus, it goes to the run in view
+	b.wantText(t, "output", "Step 13 of 14,Step 40 of 40")
+	b.do(t, chromedp.Focus(chromedp.CSS("#run-0-2 input")))
+	for _, c := range []struct{ key, want string }{
+		{kb.ArrowLeft, "Step 39 of 40"},
+		{kb.Home, "Initial state"},
+		{kb.ArrowLeft, "Initial state"},
+		{kb.ArrowRight, "Step 1 of 40"},
+		{kb.End, "Step 40 of 40"},
+	} {
+		b.do(t, chromedp.KeyEvent(c.key))
+		b.wantText(t, "output", "Step 13 of 14,"+c.want)
+	}
+	b.want(t, `visible("#run-0-2 .current, #run-0-2 output").map((e) => e.getBoundingClientRect())
+		.map((box) => box.top >= 0 && box.bottom <= innerHeight)`, "true,true")
+}
+
+func (b *browser) testRecords(t *testing.T) {
+	b.open(t, sample(), desktop)
+	b.want(t, `(([a, b]) => a.top == b.top && a.right <= b.left)(visible(".record").map((e) => e.getBoundingClientRect()))`,
+		"true")
+	for _, c := range []struct{ keys, left, right, marked string }{
+		{kb.End, "call: unanswered", "call: unanswered,holds bid", "holds bid"},
+		{kb.Home, "nothing", "nothing", ""},
+		{kb.ArrowRight, "call: unanswered", "nothing", "call: unanswered"},
+		{kb.ArrowRight + kb.ArrowRight, "call: unanswered", "call: unanswered", ""},
+	} {
+		b.do(t, chromedp.Focus(chromedp.CSS(late)), chromedp.KeyEvent(c.keys))
+		b.wantText(t, ".record:nth-of-type(1) li", c.left)
+		b.wantText(t, ".record:nth-of-type(2) li", c.right)
+		b.wantText(t, "mark", c.marked)
+	}
+}
+
+// faintText lists whatever has less contrast with its background than WCAG asks of text.
+const faintText = `(() => {
+	const luminance = (colour) => colour.match(/[\d.]+/g).slice(0, 3).map((c) => c / 255)
+		.map((c) => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4)
+		.reduce((sum, c, i) => sum + c * [0.2126, 0.7152, 0.0722][i], 0.05);
+	const background = (e) => {
+		const colour = getComputedStyle(e).backgroundColor;
+		return colour.startsWith("rgba") ? background(e.parentElement) : colour;
+	};
+	return visible("p, a, li, mark, button, .sign, text:not(.hollow)").filter((e) => {
+		const style = getComputedStyle(e);
+		const ratio = luminance(e.matches("text") ? style.fill : style.color) / luminance(background(e));
+		return Math.max(ratio, 1 / ratio) < 4.5;
+	}).map((e) => e.textContent);
+})()`
+
+func (b *browser) testContrast(t *testing.T) {
+	b.open(t, sample(), desktop)
+	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(20, 24, 30)"} {
+		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+		}); err != nil {
+			t.Fatal(err)
+		}
+		b.want(t, `getComputedStyle(document.body).backgroundColor`, paper)
+		b.want(t, `getComputedStyle(visible(".paper")[0]).fill`, paper)
+		b.want(t, faintText, "")
+	}
+}
+
+// clashes lists the text of a chart that, in the browser's own font, touches other text, sticks out of its box or is
+// cut off.
+const clashes = `visible("svg").flatMap((svg) => {
+	const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y + 2 < b.y + b.height && b.y + 2 < a.y + a.height;
+	const inside = (a, b) => a.x >= b.x && a.y >= b.y && a.x + a.width <= b.x + b.width && a.y + a.height <= b.y + b.height;
+	const measure = (s) => [...svg.querySelectorAll(s)].map((e) => Object.assign(e.getBBox(), { text: e.textContent }));
+	const texts = measure("text"), frames = measure(".lane, .speech, .deed");
+	return texts.filter((a) => !inside(a, svg.viewBox.baseVal) || texts.some((b) => a != b && meet(a, b)) ||
+		frames.some((b) => meet(a, b) && !inside(a, b))).map((a) => a.text);
+})`
+
+func (b *browser) testGeometry(t *testing.T) {
+	r := sample()
+	for _, text := range []string{charttest.Hostile, strings.Repeat("W", 90), strings.Repeat("入札", 40)} {
+		r.Sections = append(r.Sections, everywhere(text).Sections[0])
+	}
+	b.open(t, r, desktop)
+	b.want(t, clashes, "")
+	for _, width := range []int64{desktop, 1000, phone} {
+		b.do(t, chromedp.EmulateViewport(width, 900))
+		b.want(t, "document.documentElement.scrollWidth <= innerWidth", "true")
+	}
+}
+
+func (b *browser) testUsersText(t *testing.T) {
+	b.open(t, everywhere(charttest.Hostile), desktop)
+	b.want(t, "document.scripts.length", "1")
+	b.want(t, "[...document.links].every((a) => a.protocol == 'file:')", "true")
+	text := b.eval(t, "visible('body')[0].textContent")
+	for field := range strings.FieldsSeq(`heading summary job variant about bounds warning stats error name detail
+		record line caption lane move label note deed time`) {
+		wantShown(t, text, field+charttest.Shown)
+	}
+}
