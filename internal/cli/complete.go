@@ -56,3 +56,7 @@ func (a *app) completeFlags(cmd *cobra.Command) {
 		_ = cmd.RegisterFlagCompletionFunc(f.Name, complete) // it fails if the command has a better one
 	})
 }
+
+func completeRuns(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"json"}, cobra.ShellCompDirectiveFilterFileExt
+}

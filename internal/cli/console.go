@@ -36,7 +36,7 @@ func (c *console) styled(st style, text string) {
 }
 
 // section prints the bounds and verdicts of a job, and the runs that --explain asks for.
-func (c *console) section(title string, s report.Section, explain string) {
+func (c *console) section(title string, s report.Section, which string) {
 	heading := plaintext.Escape(s.Name())
 	if title != "" {
 		heading += ": " + plaintext.Escape(title)
@@ -47,7 +47,7 @@ func (c *console) section(title string, s report.Section, explain string) {
 	c.verdicts(s.Results)
 	c.blank()
 	for _, r := range s.Results {
-		if r.Run != nil && (r.Unexpected() || explain == explainAll || explain == explainViolated && r.Verdict == report.Violated) {
+		if r.Run != nil && (r.Unexpected() || which == explainAll || which == explainViolated && r.Verdict == report.Violated) {
 			c.run(r.Name, r.Run.Chart)
 			c.blank()
 		}

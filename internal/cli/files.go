@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"os/signal"
 	"syscall"
 
@@ -57,9 +59,25 @@ func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome) (err error
 
 // saveRun writes a run and its pictures under a stem of dir. It gives their names, the saved run's first.
 func (f *files) saveRun(stem string, run *trace.Run) ([]string, error) {
-	steps := describe(run).Chart
-	names := []string{stem + ".dot", stem + ".svg"}
-	return names, errors.Join(f.dir.Write(names[0], []byte(steps.DOT())), f.dir.Write(names[1], []byte(steps.SVG())))
+	var names []string
+	for _, file := range []struct {
+		suffix string
+		write  func(io.Writer) error
+	}{
+		{".json", run.Save},
+		{".dot", func(w io.Writer) error { return run.Write(w, trace.DOT) }},
+		{".svg", func(w io.Writer) error { return run.Write(w, trace.SVG) }},
+	} {
+		var data bytes.Buffer
+		if err := file.write(&data); err != nil {
+			return names, err
+		}
+		if err := f.dir.Write(stem+file.suffix, data.Bytes()); err != nil {
+			return names, err
+		}
+		names = append(names, stem+file.suffix)
+	}
+	return names, nil
 }
 
 func (f *files) saveReport(r report.Report) error {

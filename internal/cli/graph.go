@@ -25,6 +25,9 @@ violate a property and a shortest path to one marked.`,
 			if err != nil {
 				return err
 			}
+			if role := t.job.AnyRole(); role != nil {
+				return fmt.Errorf("%s: a graph needs a number of agents, not any: add --set roles.%s=2", t.name, role.Name)
+			}
 			g, err := stategraph.Build(cmd.Context(), t.job, int(maxStates))
 			if err != nil {
 				return fmt.Errorf("%s: %w", t.name, err)

@@ -19,6 +19,14 @@ const (
 	stdinName = "stdin"
 )
 
+// inputName is what messages call the file that an argument names.
+func inputName(arg string) string {
+	if arg == stdinArg {
+		return stdinName
+	}
+	return arg
+}
+
 // A task is one job or variant to work on, or the reason why a file gave none.
 type task struct {
 	name, variant string

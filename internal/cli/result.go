@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
@@ -27,13 +27,7 @@ func resultOf(j *job.Job, o props.Outcome) report.Result {
 	return r
 }
 
-func describe(run *trace.Run) *report.Run {
-	var r report.Run
-	for i, step := range run.Steps() {
-		r.Chart.Rows = append(r.Chart.Rows, chart.Row{Step: i + 1, Kind: chart.Act, From: "step", Text: fmt.Sprint(step)})
-	}
-	return &r
-}
+func describe(run *trace.Run) *report.Run { return explain.Property(run.Property, run.End).Report() }
 
 // detail says what the verdict alone does not.
 func detail(j *job.Job, o props.Outcome) string {

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sccheck/sccheck/trace"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	format := oneOf(string(trace.Text), string(trace.DOT), string(trace.SVG), string(trace.HTML), string(trace.Mermaid), string(trace.ITF))
+	cmd := &cobra.Command{
+		Use:   "show TRACE",
+		Short: "Draw a saved run",
+		Long: `Draw a saved run, with its cause, on standard output.
+
+A TRACE is a .json file that --out wrote, or - for standard input.`,
+		Example: `  sccheck check contract-net --out out
+  sccheck show out/contract-net/one_contractor.json
+  sccheck show out/contract-net/one_contractor.json --format html > run.html`,
+		Args:              oneArgument("a saved run"),
+		ValidArgsFunction: completeRuns,
+		RunE: func(_ *cobra.Command, args []string) error {
+			saved, err := a.loadRun(args[0])
+			if err != nil {
+				return err
+			}
+			run, err := saved.Replay()
+			if err != nil {
+				return fmt.Errorf("%s: %w", inputName(args[0]), err)
+			}
+			if f := trace.Format(format.value); f != trace.Text {
+				return run.Write(a.out, f)
+			}
+			newConsole(a.out).story(run)
+			return nil
+		},
+	}
+	cmd.Flags().Var(format, "format", "the `FORMAT` to draw: "+strings.Join(format.options, ", "))
+	return cmd
+}
+
+func (a *app) loadRun(arg string) (*trace.Saved, error) {
+	if arg == stdinArg {
+		return trace.Read(stdinName, a.in)
+	}
+	return trace.Load(arg)
+}
+
+// story prints a run by itself, under the bounds of its job.
+func (c *console) story(run *trace.Run) {
+	j := run.End.Job()
+	c.styled(bold, j.Name)
+	c.paragraph(strings.Join(bounds(j), "\n"))
+	c.blank()
+	c.run(run.Property.Name, describe(run).Chart)
+}
