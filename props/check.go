@@ -19,61 +19,105 @@ func Check(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
 	if opts.MaxMemory == 0 {
 		opts.MaxMemory = sysmem.Budget()
 	}
-	return checkFixed(ctx, j, opts)
-}
-
-// checkFixed checks a job whose roles all have a count.
-func checkFixed(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
-	m, err := machine.New(j, !opts.NoReduction)
-	if err != nil {
+	c := &checker{Options: opts, result: Result{Job: j}, enabled: map[string]bool{}, triggered: map[string]bool{}}
+	var open []*Outcome
+	c.result.Outcomes = make([]Outcome, len(j.Properties))
+	for i, p := range j.Properties {
+		c.result.Outcomes[i].Property, open = p, append(open, &c.result.Outcomes[i])
+	}
+	decide := c.decideFixed
+	if j.AnyRole() != nil {
+		decide = c.decideAny
+	}
+	if err := decide(ctx, open); err != nil {
 		return nil, err
 	}
-	limits := search.Options{
-		Goals: m.Goals(), Marks: m.Marks(), Workers: opts.Workers, MaxStates: opts.MaxStates, MaxMemory: opts.MaxMemory,
+	for _, o := range open {
+		if o.Verdict == job.Unknown && o.Reason == "" {
+			o.Reason = whyStopped(c.result.Stopped)
+		}
 	}
-	if opts.Progress != nil {
-		limits.Progress = func(c search.Count) { opts.Progress(Progress(c)) }
+	return &c.result, nil
+}
+
+// checker gathers what one or several searches have shown.
+type checker struct {
+	Options
+	result             Result
+	enabled, triggered map[string]bool // moves and properties, by name
+}
+
+func (c *checker) decideFixed(ctx context.Context, open []*Outcome) error {
+	if err := c.explore(ctx, c.result.Job, open); err != nil || !c.result.Exhaustive {
+		return err
+	}
+	for _, o := range open {
+		o.Verdict = o.Property.Decide(o.Run != nil)
+	}
+	c.warn("")
+	return nil
+}
+
+// compile makes a machine that keeps only what the open properties read.
+func compile(j *job.Job, open []*Outcome, symmetric bool) (*machine.Machine, error) {
+	part := *j
+	part.Properties = nil
+	for _, o := range open {
+		part.Properties = append(part.Properties, j.Property(o.Property.Name))
+	}
+	return machine.New(&part, symmetric)
+}
+
+// explore searches a job whose roles all have a count, and decides the open properties that a run shows.
+func (c *checker) explore(ctx context.Context, j *job.Job, open []*Outcome) error {
+	m, err := compile(j, open, !c.NoReduction)
+	if err != nil {
+		return err
+	}
+	r := &c.result
+	limits := search.Options{Goals: m.Goals(), Marks: m.Marks(), Workers: c.Workers, MaxStates: c.MaxStates, MaxMemory: c.MaxMemory}
+	if c.Progress != nil {
+		limits.Progress = func(n search.Count) {
+			c.Progress(Progress{States: r.States + n.States, Transitions: r.Transitions + n.Transitions, Depth: n.Depth})
+		}
 	}
 	found, err := search.Run(ctx, m, limits)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	r := &Result{Job: j, States: found.States, Transitions: found.Transitions, Exhaustive: found.Exhaustive, Stopped: found.Stopped}
-	for goal, p := range j.Properties {
-		outcome := Outcome{Property: p}
-		switch path := found.Paths[goal]; {
-		case path != nil:
-			outcome.Verdict = p.Decide(true)
-			if outcome.Run, err = confirm(m, j, goal, path); err != nil {
-				return nil, fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", p.Name, err)
-			}
-		case found.Exhaustive:
-			outcome.Verdict = p.Decide(false)
-		default:
-			outcome.Reason = whyStopped(found.Stopped)
+	r.States, r.Transitions = r.States+found.States, r.Transitions+found.Transitions
+	r.Exhaustive, r.Stopped = found.Exhaustive, found.Stopped
+	for i, move := range j.Moves {
+		c.enabled[move.Name] = c.enabled[move.Name] || found.Marked[i]
+	}
+	for goal, o := range open {
+		name := o.Property.Name
+		c.triggered[name] = c.triggered[name] || found.Marked[len(j.Moves)+goal]
+		if found.Paths[goal] == nil {
+			continue
 		}
-		r.Outcomes = append(r.Outcomes, outcome)
+		steps, err := m.Steps(goal, found.Paths[goal])
+		if err == nil {
+			o.Run, err = confirm(j, j.Property(name), steps)
+		}
+		if err != nil {
+			return fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", name, err)
+		}
+		o.Verdict = o.Property.Decide(true)
 	}
-	if found.Exhaustive {
-		r.Warnings = warnings(j, found.Marked)
-	}
-	return r, nil
+	return nil
 }
 
-// confirm replays a path of the search on the literal model, which has the last word.
-func confirm(m *machine.Machine, j *job.Job, goal int, path search.Path) (*trace.Run, error) {
-	steps, err := m.Steps(goal, path)
-	if err != nil {
-		return nil, err
-	}
+// confirm replays a run of the machine on the literal model, which has the last word.
+func confirm(j *job.Job, p *job.Property, steps []world.Step) (*trace.Run, error) {
 	end, err := world.Replay(j, steps)
 	if err != nil {
 		return nil, err
 	}
-	if !end.Shows(j.Properties[goal]) {
+	if !end.Shows(p) {
 		return nil, fmt.Errorf("its %d steps do not show it", len(steps))
 	}
-	return &trace.Run{Property: j.Properties[goal], End: end}, nil
+	return &trace.Run{Property: p, End: end}, nil
 }
 
 func whyStopped(err error) string {
@@ -86,18 +130,17 @@ func whyStopped(err error) string {
 	return err.Error()
 }
 
-// warnings reads the marks of an exhaustive search.
-func warnings(j *job.Job, marked []bool) []string {
-	var list []string
-	for i, m := range j.Moves {
-		if !marked[i] {
-			list = append(list, fmt.Sprintf("move %s is never enabled", m.Name))
+// warn notes what exhaustive searches never met.
+func (c *checker) warn(proviso string) {
+	r := &c.result
+	for _, m := range r.Job.Moves {
+		if !c.enabled[m.Name] {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("move %s is never enabled%s", m.Name, proviso))
 		}
 	}
-	for i, p := range j.Properties {
-		if p.Kind == job.Whenever && !marked[len(j.Moves)+i] {
-			list = append(list, fmt.Sprintf("property %s is never triggered", p.Name))
+	for _, p := range r.Job.Properties {
+		if p.Kind == job.Whenever && !c.triggered[p.Name] {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("property %s is never triggered%s", p.Name, proviso))
 		}
 	}
-	return list
 }

@@ -2,6 +2,7 @@ package props_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"flag"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
@@ -20,6 +22,7 @@ var bench = flag.Bool("bench-jobs", false, "also check the verdicts on the jobs 
 type answer struct {
 	Verdict string
 	Steps   *int
+	Agents  int // that the run needs, of a role of any number
 }
 
 // known is a job with the answers on which two independent checkers agree.
@@ -58,9 +61,9 @@ func eachKnown(t *testing.T, test func(*testing.T, *job.Job, known)) {
 	}
 }
 
-func check(t testing.TB, j *job.Job, opts props.Options) *props.Result {
+func check(t rapid.TB, j *job.Job, opts props.Options) *props.Result {
 	t.Helper()
-	r, err := props.Check(t.Context(), j, opts)
+	r, err := props.Check(context.Background(), j, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,13 +73,16 @@ func check(t testing.TB, j *job.Job, opts props.Options) *props.Result {
 func answers(r *props.Result) map[string]answer {
 	all := map[string]answer{}
 	for _, o := range r.Outcomes {
-		a := answer{Verdict: o.Verdict.String()}
-		if o.Run != nil {
-			a.Steps = new(o.Run.Len())
-		}
-		all[o.Property.Name] = a
+		all[o.Property.Name] = answerOf(o)
 	}
 	return all
+}
+
+func answerOf(o props.Outcome) answer {
+	if o.Run == nil {
+		return answer{Verdict: o.Verdict.String()}
+	}
+	return answer{Verdict: o.Verdict.String(), Steps: new(o.Run.Len()), Agents: o.Agents}
 }
 
 func TestKnownAnswers(t *testing.T) {

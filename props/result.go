@@ -11,7 +11,7 @@ import (
 type Options struct {
 	Workers     int
 	NoReduction bool   // explore symmetric states separately
-	MaxStates   int    // 0 for no limit
+	MaxStates   int    // in one search; 0 for no limit
 	MaxMemory   uint64 // in bytes, for the whole process
 
 	// Progress, if set, is called many times a second from the goroutine that called [Check].

@@ -21,6 +21,9 @@ const (
 	maxOutcomes = 1 << 16
 )
 
+// ErrTooBig is behind the error for each limit of the packed form.
+var ErrTooBig = errors.New("the job is too big to explore")
+
 // The limits of the packed form. Those that depend on the run are met during the search.
 var (
 	errProposals  = tooBig("two agents can have more than 62 proposals in play at once")
@@ -30,7 +33,7 @@ var (
 )
 
 func tooBig(limit string) error {
-	return errors.New("the job is too big to explore: " + limit + "; lower a count, or use simulate")
+	return fmt.Errorf("%w: %s; lower a count, or use simulate", ErrTooBig, limit)
 }
 
 // Machine is a job compiled for the search. Its goals are the job's properties. Its marks are the job's moves,

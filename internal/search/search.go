@@ -123,10 +123,11 @@ func (s *search) decided() bool {
 // level expands the current level, round by round, until no rank has any of it left or one has to stop.
 func (s *search) level(ctx context.Context) error {
 	for {
+		var fault error
 		own := status{Stop: s.limit(ctx)}
 		if own.Stop == running {
-			if err := s.expand(); err != nil {
-				own.Stop, own.Failure = failed, err.Error()
+			if fault = s.expand(); fault != nil {
+				own.Stop, own.Failure = failed, fault.Error()
 			}
 		}
 		own.Pending, own.States, own.Transitions = s.store.pending(), s.store.count(), s.transitions()
@@ -138,7 +139,9 @@ func (s *search) level(ctx context.Context) error {
 		if s.Progress != nil {
 			s.Progress(Count{States: all.States, Transitions: all.Transitions, Depth: s.result.Depth})
 		}
-		if all.Stop == failed {
+		if all.Stop == failed && s.cluster.size == 1 {
+			return fault
+		} else if all.Stop == failed { // every rank must give the same
 			return failure(all.Failure)
 		}
 		if s.result.Stopped = all.Stop.err(); s.result.Stopped != nil || !all.Pending {

@@ -1,0 +1,94 @@
+package machine_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/sccheck/sccheck/internal/jobgen"
+	"github.com/sccheck/sccheck/internal/machine"
+	"github.com/sccheck/sccheck/world"
+)
+
+// TestLockstep takes random runs on the machine and on the literal model together. After every step, the two must
+// agree on the steps that are possible, on whether the run may end, and on each property.
+func TestLockstep(t *testing.T) {
+	jobs := jobgen.Jobs(jobgen.Shape{Moves: 7, Window: 3, Extra: 3})
+	jobgen.Check(t, 600, func(t *rapid.T) {
+		j := jobs.Draw(t, "job")
+		m, err := machine.New(j, rapid.Bool().Draw(t, "symmetric"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		start, err := world.Start(j)
+		if err != nil {
+			t.Fatal(err)
+		}
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		for range 8 {
+			walk(t, m.Start(), start, random)
+		}
+	})
+}
+
+func walk(t *rapid.T, c *machine.Cursor, s *world.State, random *rand.Rand) {
+	var weights [world.Tick + 1]float64 // vary, or few runs would have many messages in flight at once
+	for kind := range weights {
+		weights[kind] = 0.05 + random.Float64()*random.Float64()
+	}
+	for s.Len() < 60 {
+		view, err := c.View()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if mismatch := compare(view, s); mismatch != "" {
+			for _, before := range s.History()[1:] {
+				t.Log(before.Len(), exactly(before.Event().Step))
+			}
+			t.Fatal(mismatch)
+		}
+		var next machine.Transition
+		total := 0.0
+		for _, option := range view.Transitions {
+			if total += weights[option.Step.Kind]; random.Float64()*total < weights[option.Step.Kind] {
+				next = option
+			}
+		}
+		if next.To == nil || view.Final && len(view.Transitions) == 1 && random.IntN(3) == 0 {
+			return
+		}
+		if s, err = s.Apply(next.Step); err != nil {
+			t.Fatal(err)
+		}
+		c = next.To
+	}
+}
+
+func exactly(s world.Step) string { return fmt.Sprint(s, s.Message, s.Token, s.Choices) }
+
+func compare(view machine.View, s *world.State) string {
+	var got, want []string
+	for _, option := range view.Transitions {
+		got = append(got, exactly(option.Step))
+	}
+	for _, step := range s.Steps() {
+		want = append(want, exactly(step))
+	}
+	slices.Sort(got)
+	slices.Sort(want)
+	if !slices.Equal(slices.Compact(got), want) {
+		return fmt.Sprintf("the machine has the steps %q, and the model %q", got, want)
+	}
+	if view.Final != s.Final() {
+		return fmt.Sprint("final in the model: ", s.Final())
+	}
+	for i, p := range s.Job().Properties {
+		if view.Shows[i] != s.Shows(p) {
+			return fmt.Sprintf("the model shows %s: %v", p.Name, s.Shows(p))
+		}
+	}
+	return ""
+}
