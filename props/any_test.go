@@ -13,19 +13,6 @@ import (
 	"github.com/sccheck/sccheck/props"
 )
 
-func example(t testing.TB, name, variant string, settings ...string) *job.Job {
-	t.Helper()
-	file, err := job.Load("../examples/" + name + ".yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	j, err := file.Job(variant, settings...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return j
-}
-
 func TestAnyNumberOfBidders(t *testing.T) {
 	for _, c := range []struct{ variant, property, definition, want string }{
 		{"", "same_commitments", "", "violated with 1 in 7 steps"},
@@ -42,7 +29,7 @@ func TestAnyNumberOfBidders(t *testing.T) {
 		if c.definition != "" {
 			settings = append(settings, "properties.p="+c.definition)
 		}
-		j := example(t, "protocols/contract-net", c.variant, settings...)
+		j := load(t, "../examples/protocols/contract-net.yaml", c.variant, settings...)
 		for _, o := range check(t, j, props.Options{}).Outcomes {
 			got := fmt.Sprint(o.Verdict, " with ", o.Agents, o.Reason)
 			if o.Run != nil {

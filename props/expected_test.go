@@ -47,18 +47,21 @@ func eachKnown(t *testing.T, test func(*testing.T, *job.Job, known)) {
 				continue
 			}
 		}
-		t.Run(k.Job+"/"+k.Variant, func(t *testing.T) {
-			file, err := job.Load(filepath.Join(folder, k.Job))
-			if err != nil {
-				t.Fatal(err)
-			}
-			j, err := file.Job(k.Variant)
-			if err != nil {
-				t.Fatal(err)
-			}
-			test(t, j, k)
-		})
+		t.Run(k.Job+"/"+k.Variant, func(t *testing.T) { test(t, load(t, filepath.Join(folder, k.Job), k.Variant), k) })
 	}
+}
+
+func load(t testing.TB, path, variant string, settings ...string) *job.Job {
+	t.Helper()
+	file, err := job.Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	j, err := file.Job(variant, settings...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return j
 }
 
 func check(t rapid.TB, j *job.Job, opts props.Options) *props.Result {

@@ -1,0 +1,82 @@
+//go:build unix
+
+// Bench times sccheck beside SPIN on the jobs of testdata/bench, checks that their verdicts agree, and prints the
+// tables of docs/performance.md. Run it from the root of the repository; it needs spin and gcc.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	rounds := flag.Int("rounds", 3, "how often to run each search; the fastest counts")
+	bidders := flag.Int("bidders", 0, "also time the contract net with up to this many bidders")
+	flag.Parse()
+	scratch, err := os.MkdirTemp("", "sccheck-bench")
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = bench{scratch, max(*rounds, 1)}.all(*bidders)
+	os.RemoveAll(scratch)
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+type bench struct {
+	scratch string
+	rounds  int
+}
+
+func (b bench) all(bidders int) error {
+	models, _ := filepath.Glob("testdata/bench/*.pml")
+	if len(models) == 0 {
+		return fmt.Errorf("no models in testdata/bench: run this from the root of the repository")
+	}
+	if _, err := run(".", "go", "build", "-o", b.scratch, "./cmd/sccheck"); err != nil {
+		return err
+	}
+	fmt.Println("| job | checker | states | seconds | MB | speed ÷ SPIN's | memory ÷ SPIN's |\n|---|---|--:|--:|--:|--:|--:|")
+	for _, model := range models {
+		if err := b.compare(strings.TrimSuffix(model, ".pml")); err != nil {
+			return err
+		}
+	}
+	if bidders > 0 {
+		fmt.Println("\n| bidders | states | seconds | MB |\n|--:|--:|--:|--:|")
+	}
+	for n := 3; n <= bidders; n++ {
+		r, err := bench{b.scratch, 1}.sccheck("testdata/bench/contract-net.yaml", fmt.Sprint("--set=roles.bidder=", n))
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %d | %s |\n", n, r)
+	}
+	return nil
+}
+
+func (b bench) compare(stem string) error {
+	spin, err := b.spin(stem)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("| %s | SPIN | %s | | |\n", filepath.Base(stem), spin)
+	for _, flags := range []string{"--reduce none --workers 1", "--reduce none", "--workers 1", ""} {
+		ours, err := b.sccheck(stem+".yaml", strings.Fields(flags)...)
+		if err != nil {
+			return err
+		}
+		if ours.shown != spin.shown {
+			return fmt.Errorf("%s %s: sccheck has runs for [%s], and SPIN for [%s]", stem, flags, ours.shown, spin.shown)
+		}
+		fmt.Printf("| | `%s` | %s | %.1f | %.2f |\n",
+			strings.TrimSpace("check "+flags), ours, spin.seconds/ours.seconds, ours.megabytes/spin.megabytes)
+	}
+	return nil
+}
