@@ -10,6 +10,7 @@ type Chart struct {
 	Caption string   // the cause; drawn under the title, if any. It may have several lines
 	Lanes   []string // the agents; one that a row names and this list does not is added at the right
 	Rows    []Row
+	Witness bool // the run shows something wanted, so a row's Fault is marked as the goal
 }
 
 // A Row is one step.

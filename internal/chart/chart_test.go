@@ -127,6 +127,18 @@ func TestEveryDrawingTellsTheWholeRun(t *testing.T) {
 	}
 }
 
+func TestAWitnessHasAGoalAndNoFault(t *testing.T) {
+	c := charttest.Eventful()
+	c.Witness = true
+	for format, see := range shown {
+		t.Run(format, func(t *testing.T) {
+			if text := see(t, c); strings.Contains(text, "!") || !strings.Contains(text, "★") {
+				t.Errorf("got:\n%s", text)
+			}
+		})
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	phrases := []string{"node", "graph"}
 	for _, field := range strings.Fields("title caption lane move label note deed time") {

@@ -52,7 +52,7 @@ func (c Chart) DOT() string {
 	d.graph.Attrs("splines", "line", "nodesep", 0.3, "ranksep", 0.1, "outputorder", "edgesfirst")
 	for _, e := range l.events {
 		d.noteEms = max(d.noteEms, widest(plaintext.Wrap(d.note(e), noteColumns)))
-		d.marginEms = max(d.marginEms, widest([]string{dotMargin(e)}))
+		d.marginEms = max(d.marginEms, widest([]string{d.margin(e)}))
 	}
 	d.header()
 	for _, e := range l.events {
@@ -126,22 +126,24 @@ func (d *dotGrid) header() {
 	}
 }
 
-func (d *dotGrid) note(e *event) string { return e.marked(d.sentence(e)) + "\n" + e.remarks() }
+func (d *dotGrid) note(e *event) string {
+	return e.marked(d.sentence(e)) + "\n" + strings.Join(e.remarks().wrap(noteColumns), "\n")
+}
 
-func dotMargin(e *event) string {
+func (d *dotGrid) margin(e *event) string {
 	text := e.step
 	if e.time != "" {
 		text += "   t=" + e.time
 	}
 	if e.fault {
-		text = "!  " + text
+		text = d.mark.sign + "  " + text
 	}
 	return text
 }
 
 func (d *dotGrid) row(e *event) {
 	rank := d.addRank()
-	setText(rank.margin, dotLabel(dotMargin(e), 0, flushRight), d.marginEms)
+	setText(rank.margin, dotLabel(d.margin(e), 0, flushRight), d.marginEms)
 	setText(rank.note, dotLabel(d.note(e), noteColumns, flushLeft), d.noteEms)
 	rank.margin.Attr("fontcolor", light.muted)
 	if e.kind == Tick {
@@ -159,15 +161,15 @@ func (d *dotGrid) row(e *event) {
 		}
 	}
 	if e.fault {
-		rank.margin.Attrs("fontcolor", light.fault, "fontname", dotBold)
-		rank.note.Attrs("style", "filled", "color", light.fault, "fillcolor", light.faultFill, "penwidth", 2)
+		rank.margin.Attrs("fontcolor", d.mark.ink, "fontname", dotBold)
+		rank.note.Attrs("style", "filled", "color", d.mark.ink, "fillcolor", d.mark.fill, "penwidth", 2)
 	}
 }
 
 func (d *dotGrid) arrow(e *event) {
 	end := d.ranks[e.index+1].lanes[e.to]
 	edge, head := d.edge(e)
-	colour := e.colour()
+	colour := d.colour(e)
 	edge.Attrs("color", colour, "penwidth", 1.3, "arrowsize", 0.8)
 	if e.fault {
 		edge.Attr("penwidth", 2.2)
@@ -208,10 +210,10 @@ func setSign(node dot.Node, sign, colour string) {
 }
 
 // colour is that of the arrow that ends at e.
-func (e *event) colour() string {
+func (d *dotGrid) colour(e *event) string {
 	switch {
 	case e.fault:
-		return light.fault
+		return d.mark.ink
 	case e.stroke() == strokePlain:
 		return light.arrow
 	case e.stroke() == strokeStranded:

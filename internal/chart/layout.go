@@ -20,7 +20,16 @@ type layout struct {
 	lanes  []string
 	events []*event
 	timed  bool
+	mark   mark // of the rows to look at
 }
+
+// A mark makes a row stand out.
+type mark struct{ sign, class, ink, fill string }
+
+var (
+	faultMark = mark{"!", "fault", light.fault, light.faultFill}
+	goalMark  = mark{"★", "goal", light.goal, light.goalFill}
+)
 
 // An event is a row as drawn.
 type event struct {
@@ -40,7 +49,10 @@ type event struct {
 }
 
 func (c Chart) layout() *layout {
-	l := &layout{}
+	l := &layout{mark: faultMark}
+	if c.Witness {
+		l.mark = goalMark
+	}
 	names := slices.Clone(c.Lanes)
 	lane := func(name string) int {
 		if !slices.Contains(names, name) {
@@ -149,47 +161,6 @@ func (e *event) speaks() bool { return e.kind == Instant || e.kind == Send }
 // boxed says whether the pictures show the event's text on its lifeline.
 func (e *event) boxed() bool { return e.speaks() || e.kind == Act }
 
-// phrase says what happens, without the agents.
-func (e *event) phrase() string {
-	switch {
-	case e.kind == Lose:
-		return e.text + " is lost"
-	case e.kind == stranded:
-		return e.text + " is still in flight"
-	case e.repeated:
-		return "receives " + e.text + " again"
-	case e.send != nil:
-		return "receives " + e.text
-	}
-	return e.text
-}
-
-// sentence says what happens, and to whom.
-func (l *layout) sentence(e *event) string {
-	switch e.kind {
-	case Tick:
-		return e.text
-	case Act:
-		return l.lanes[e.from] + ": " + e.text
-	case Instant, Send, Lose, stranded:
-		return l.lanes[e.from] + " → " + l.lanes[e.to] + ": " + e.phrase()
-	}
-	return l.lanes[e.to] + " " + e.phrase()
-}
-
-// remarks is the label, the notes and any extra phrases, as one line.
-func (e *event) remarks(extra ...string) string {
-	notes := slices.Concat(e.notes, extra)
-	if e.kind == Duplicate && !strings.Contains(strings.Join(notes, " "), "in flight") {
-		notes = append(notes, "a copy stays in flight")
-	}
-	text := strings.Join(notes, "; ")
-	if e.label == "" || text == "" {
-		return e.label + text
-	}
-	return e.label + ": " + text
-}
-
 // A stroke is how a message's arrow looks.
 type stroke string
 
@@ -224,6 +195,3 @@ func (e *event) origin() *event {
 	}
 	return e.send
 }
-
-// noSteps stands in for the rows of an empty run.
-const noSteps = "No steps: this is the initial state."

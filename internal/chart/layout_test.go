@@ -17,7 +17,7 @@ func summary(rows []Row) []string {
 	var lines []string
 	for _, e := range l.events {
 		line := e.step + " " + l.sentence(e)
-		if remarks := e.remarks(); remarks != "" {
+		if remarks := e.remarks().String(); remarks != "" {
 			line += " (" + remarks + ")"
 		}
 		if origin := e.origin(); origin != nil {
@@ -72,5 +72,12 @@ func TestLanesThatOnlyRowsNameComeLast(t *testing.T) {
 	c := Chart{Lanes: []string{"idle", "b"}, Rows: []Row{{Kind: Instant, From: "a", To: "b"}}}
 	if got := c.layout().lanes; !slices.Equal(got, []string{"idle", "b", "a"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestRemarksBreakBetweenPhrases(t *testing.T) {
+	got := remarks{"a", "b", "bob adopts", "alice ignores the reply"}.wrap(14)
+	if want := []string{"a; b;", "bob adopts;", "alice ignores", "the reply"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

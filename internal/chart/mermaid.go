@@ -8,6 +8,11 @@ import (
 	"github.com/sccheck/sccheck/internal/plaintext"
 )
 
+const mermaidColumns = 44
+
+// The tints are translucent, to suit any theme.
+var mermaidTints = map[mark]string{faultMark: "rgba(220, 50, 60, 0.18)", goalMark: "rgba(40, 170, 80, 0.18)"}
+
 // Mermaid draws the chart as a Mermaid sequence diagram. Mermaid has no slanting arrows, so a message in flight is an
 // open arrow where it is sent and a note where it arrives.
 func (c Chart) Mermaid() string {
@@ -32,7 +37,7 @@ func (c Chart) Mermaid() string {
 	}
 	for _, e := range l.events {
 		if e.fault {
-			lines = append(lines, "rect rgba(220, 50, 60, 0.18)", "    "+l.mermaid(e, all), "end")
+			lines = append(lines, "rect "+mermaidTints[l.mark], "    "+l.mermaid(e, all), "end")
 		} else {
 			lines = append(lines, l.mermaid(e, all))
 		}
@@ -49,9 +54,9 @@ func (l *layout) mermaid(e *event, all string) string {
 		head += ", t = " + e.time
 	}
 	if e.fault {
-		head = "! " + head
+		head = l.mark.sign + " " + head
 	}
-	text := mermaidText(head, l.textNote(e))
+	text := mermaidText(append([]string{head}, l.textRemarks(e).wrap(mermaidColumns)...)...)
 	arrow := func(shape string) string { return fmt.Sprintf("p%d%sp%d: %s", e.from, shape, e.to, text) }
 	switch {
 	case e.kind == Tick:
@@ -72,7 +77,7 @@ func (l *layout) mermaid(e *event, all string) string {
 func mermaidText(paragraphs ...string) string {
 	var lines []string
 	for _, paragraph := range paragraphs {
-		for _, line := range plaintext.Wrap(paragraph, 44) {
+		for _, line := range plaintext.Wrap(paragraph, mermaidColumns) {
 			var b strings.Builder
 			for _, r := range line {
 				// Mermaid stands in for entities with the last three characters here, and would decode them.

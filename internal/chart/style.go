@@ -16,17 +16,18 @@ const (
 )
 
 type palette struct {
-	paper, ink, muted, rule, boxFill, arrow, odd, fault, faultFill string
+	paper, ink, muted, rule, boxFill, arrow, odd string
+	fault, faultFill, goal, goalFill             string
 }
 
 var (
 	light = palette{
 		paper: "#ffffff", ink: "#1c2128", muted: "#59636e", rule: "#b6bec8", boxFill: "#eef3fa",
-		arrow: "#1f5fae", odd: "#9a5b00", fault: "#c0222f", faultFill: "#fdecec",
+		arrow: "#1f5fae", odd: "#9a5b00", fault: "#c0222f", faultFill: "#fdecec", goal: "#17702f", goalFill: "#e7f6ea",
 	}
 	dark = palette{
 		paper: "#14181e", ink: "#e6ebf1", muted: "#a0aab6", rule: "#4a535f", boxFill: "#222c3a",
-		arrow: "#7db4f7", odd: "#e8b04e", fault: "#ff8b8b", faultFill: "#3a1d21",
+		arrow: "#7db4f7", odd: "#e8b04e", fault: "#ff8b8b", faultFill: "#3a1d21", goal: "#6bd487", goalFill: "#17301f",
 	}
 )
 
@@ -38,10 +39,10 @@ func StyleSheet() string {
 .chart .middle{text-anchor:middle}
 .chart .end{text-anchor:end}
 .chart .band{fill:none}
-.chart .fault .band{stroke-width:1.5}
+.chart .marked .band{stroke-width:1.5}
 .chart .tick{stroke-dasharray:2 4}
 .chart .arrow{fill:none;stroke:currentColor;stroke-width:1.5}
-.chart .arrow.fault{stroke-width:2.4}
+.chart .arrow.marked{stroke-width:2.4}
 .chart .arrow .solid{fill:currentColor}
 .chart .lost .shaft{stroke-dasharray:7 4}
 .chart .in-flight .shaft{stroke-dasharray:2 4}
@@ -66,8 +67,11 @@ func (p palette) css() string {
 .chart .arrow.in-flight{color:%[3]s}
 .chart .arrow.fault{color:%[8]s}
 .chart .fault .band{fill:%[9]s;stroke:%[8]s}
-.chart .flag{fill:%[8]s}
-`, p.paper, p.ink, p.muted, p.rule, p.boxFill, p.arrow, p.odd, p.fault, p.faultFill)
+.chart .fault .flag{fill:%[8]s}
+.chart .arrow.goal{color:%[10]s}
+.chart .goal .band{fill:%[11]s;stroke:%[10]s}
+.chart .goal .flag{fill:%[10]s}
+`, p.paper, p.ink, p.muted, p.rule, p.boxFill, p.arrow, p.odd, p.fault, p.faultFill, p.goal, p.goalFill)
 }
 
 // widest estimates the width of the longest line, in ems. The reader's font is unknown, so it errs on the wide side.

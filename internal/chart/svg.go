@@ -23,14 +23,17 @@ const (
 	boldFactor = 1.13 // how much wider bold text is
 )
 
+// A chart with more rows than this has the lanes' names at its foot too.
+const mostUnderOneHeader = 16
+
 // SVG draws the chart as a file of its own, which follows the reader's light or dark setting.
 func (c Chart) SVG() string {
 	return c.svg(c.Title, c.Caption, "<style>\n"+StyleSheet()+"</style>\n")
 }
 
 // InlineSVG draws the chart without its title and caption, for an HTML page that includes StyleSheet. Each row is a
-// group of class "row", whose data-first and data-last give the Rows that it stands for, counted from 1. Each arrow is
-// a group of class "arrow", whose data-first gives the row at which it ends.
+// group of class "row", whose data-first and data-last give the Rows that it stands for, counted from 1. Each arrow and
+// box is a group whose data-first gives the row at which it ends.
 func (c Chart) InlineSVG() string {
 	return c.svg("", "", "")
 }
@@ -50,7 +53,8 @@ type canvas struct {
 func (c Chart) svg(title, caption, style string) string {
 	v := &canvas{layout: c.layout(), passed: map[int]int{}}
 	v.placeColumns()
-	titles, captions := plaintext.Wrap(title, captionColumns*3/4), plaintext.Wrap(caption, captionColumns)
+	columns := min(max(int(v.width/(fontSize*0.57)), captionColumns*4/5), captionColumns*3/2) // about as wide as the rows
+	titles, captions := plaintext.Wrap(title, columns*2/3), plaintext.Wrap(caption, columns)
 	v.width = math.Ceil(max(v.width, 2*pagePad+max(widest(titles)*titleSize*boldFactor, pixels(captions))))
 
 	y := float64(pagePad)
@@ -62,7 +66,9 @@ func (c Chart) svg(title, caption, style string) string {
 	if y += float64(len(captions)) * lineHeight; y > pagePad {
 		y += pagePad
 	}
-	y = v.header(y)
+	if y = v.names(y); v.timed {
+		v.lines(v.timeX, y-lineHeight-2, "muted end", "t")
+	}
 	v.placeRows(y + rowPad)
 	height := v.legend(v.body(y)) + pagePad
 
@@ -94,7 +100,7 @@ func (e *event) box() box {
 }
 
 func (v *canvas) noteLines(e *event) (sentence, remarks []string) {
-	return plaintext.Wrap(v.sentence(e), noteColumns), plaintext.Wrap(e.remarks(), noteColumns)
+	return plaintext.Wrap(v.sentence(e), noteColumns), e.remarks().wrap(noteColumns)
 }
 
 func (v *canvas) placeColumns() {
@@ -160,8 +166,8 @@ func (v *canvas) frame(b box, at point, class, textClass string, radius int) {
 	v.lines(at.x, top+2, textClass, b.lines...)
 }
 
-// header draws the lanes' names, and returns where they end.
-func (v *canvas) header(top float64) float64 {
+// names draws the lanes' names, and returns where they end.
+func (v *canvas) names(top float64) float64 {
 	bottom := top
 	for _, name := range v.lanes {
 		bottom = max(bottom, top+newBox(name, boldFactor).height)
@@ -169,9 +175,6 @@ func (v *canvas) header(top float64) float64 {
 	for i, name := range v.lanes {
 		b := newBox(name, boldFactor)
 		v.frame(b, point{v.laneX[i], bottom - b.height/2}, "lane", "bold middle", 2)
-	}
-	if v.timed {
-		v.lines(v.timeX, bottom-lineHeight-2, "muted end", "t")
 	}
 	return bottom
 }
@@ -195,30 +198,42 @@ func (v *canvas) body(top float64) float64 {
 		}
 	}
 	for _, e := range v.events {
-		if e.speaks() {
-			v.frame(e.box(), point{v.laneX[e.from], v.middle(e)}, "speech", "middle", 10)
-		} else if e.boxed() {
-			v.frame(e.box(), point{v.laneX[e.from], v.middle(e)}, "deed", "middle", 0)
+		if e.boxed() {
+			v.move(e)
 		}
+	}
+	if len(v.events) > mostUnderOneHeader {
+		return v.names(bottom)
 	}
 	return bottom
 }
 
+// move draws what is said in a round box, and what is done in a square one.
+func (v *canvas) move(e *event) {
+	class, radius := "deed", 0
+	if e.speaks() {
+		class, radius = "speech", 11
+	}
+	v.printf(`<g class="move" data-first="%d">`, e.first)
+	v.frame(e.box(), point{v.laneX[e.from], v.middle(e)}, class, "middle", radius)
+	v.printf("</g>")
+}
+
 func (v *canvas) row(e *event) {
 	top, y := v.rowY[e.index], v.middle(e)
-	class, ink := "row", ""
+	class, ink, remarkInk := "row", "", "muted"
 	if e.kind == Tick {
 		ink = "muted"
 	}
 	if e.fault {
-		class, ink = "row fault", "bold"
+		class, ink, remarkInk = "row marked "+v.mark.class, "bold", ""
 	}
 	v.printf(`<g class="%s" data-first="%d" data-last="%d">`, class, e.first, e.last)
 	v.printf(`<rect class="band" x="%d" y="%.1f" width="%.1f" height="%.1f" rx="4"/>`,
 		pagePad/2, top+1, v.width-pagePad, v.rowY[e.index+1]-top-2)
 	if e.fault {
 		v.printf(`<circle class="flag" cx="%d" cy="%.1f" r="8"/>`, pagePad+5, y)
-		v.lines(pagePad+5, y-lineHeight/2.0, "hollow bold middle", "!")
+		v.lines(pagePad+5, y-lineHeight/2.0, "hollow bold middle", v.mark.sign)
 	}
 	if e.kind == Tick {
 		v.printf(`<path class="tick" d="M%.1f %.1fH%.1f"/>`, v.timeX+12, y, v.noteX-12)
@@ -228,7 +243,7 @@ func (v *canvas) row(e *event) {
 	sentence, remarks := v.noteLines(e)
 	y -= float64(len(sentence)+len(remarks)) * lineHeight / 2
 	v.lines(v.noteX, y, ink, sentence...)
-	v.lines(v.noteX, y+float64(len(sentence))*lineHeight, "muted", remarks...)
+	v.lines(v.noteX, y+float64(len(sentence))*lineHeight, remarkInk, remarks...)
 	v.printf("</g>")
 }
 

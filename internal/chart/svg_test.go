@@ -79,7 +79,7 @@ func TestOnlyMessagesInFlightSlantAndEachFateHasItsLook(t *testing.T) {
 		got = append(got, fmt.Sprint(arrow.Class, " ", path[len(path)-1].y > path[0].y))
 	}
 	want := []string{
-		"arrow arrives true", "arrow lost true", "arrow repeated true", "arrow ignored fault true", "arrow arrives false",
+		"arrow arrives true", "arrow lost true", "arrow repeated true", "arrow ignored marked fault true", "arrow arrives false",
 		"arrow in-flight true",
 	}
 	if !slices.Equal(got, want) {

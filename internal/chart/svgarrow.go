@@ -64,7 +64,7 @@ func (v *canvas) obstacles(above, below *event) []obstacle {
 func (v *canvas) arrow(a arrow) {
 	class := strings.ReplaceAll(string(a.stroke), " ", "-")
 	if a.fault {
-		class += " fault"
+		class += " marked " + v.mark.class
 	}
 	last := len(a.path) - 1
 	tip, before := a.path[last], a.path[last-1]

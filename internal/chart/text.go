@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ const (
 )
 
 // Text draws the chart for a terminal of the given columns; 0 means no limit. Each agent has a column if there is
-// room, and otherwise each row names its agents. A "!" in the margin marks the fault.
+// room, and otherwise each row names its agents. A "!" in the margin marks the fault, and a "★" the goal.
 func (c Chart) Text(width int) string {
 	if width <= 0 {
 		width = math.MaxInt32
@@ -58,7 +57,7 @@ func (l *layout) margin() marginFunc {
 	return func(step, time string, fault bool) string {
 		mark := "  "
 		if fault {
-			mark = "! "
+			mark = l.mark.sign + " "
 		}
 		if !l.timed {
 			return mark + right(step, steps)
@@ -72,7 +71,7 @@ type table struct {
 	head   string
 	filler string // the body beside a note's later lines
 	bodies []string
-	notes  []string
+	notes  []remarks
 }
 
 func columnsOf(lines ...string) int {
@@ -86,7 +85,11 @@ func columnsOf(lines ...string) int {
 func (t table) noteStart() int { return max(columnsOf(t.head), columnsOf(t.bodies...)) + 2 }
 
 func (t table) fits(room int) bool {
-	return t.noteStart()+min(columnsOf(t.notes...), fewestNoteColumns) <= room
+	most := 0
+	for _, note := range t.notes {
+		most = max(most, plaintext.Width(note.String()))
+	}
+	return t.noteStart()+min(most, fewestNoteColumns) <= room
 }
 
 func (l *layout) tableLines(t table, margin marginFunc, room int) []string {
@@ -99,7 +102,7 @@ func (l *layout) tableLines(t table, margin marginFunc, room int) []string {
 		var rows []string
 		if beside {
 			rows = []string{t.bodies[i]}
-			for j, note := range plaintext.Wrap(t.notes[i], room-start) {
+			for j, note := range t.notes[i].wrap(room - start) {
 				if j > 0 {
 					rows = append(rows, t.filler)
 				}
@@ -107,7 +110,7 @@ func (l *layout) tableLines(t table, margin marginFunc, room int) []string {
 			}
 		} else {
 			rows = plaintext.Wrap(t.bodies[i], max(room, 8))
-			for _, note := range plaintext.Wrap(t.notes[i], max(room-2, 8)) {
+			for _, note := range t.notes[i].wrap(max(room-2, 8)) {
 				rows = append(rows, "  "+note)
 			}
 		}
@@ -123,7 +126,7 @@ func (l *layout) listTable() table {
 	var t table
 	for _, e := range l.events {
 		t.bodies = append(t.bodies, e.marked(l.sentence(e)))
-		t.notes = append(t.notes, l.textNote(e))
+		t.notes = append(t.notes, l.textRemarks(e))
 	}
 	return t
 }
@@ -137,7 +140,7 @@ func (l *layout) laneTable(roomy bool) table {
 	}
 	for _, e := range l.events {
 		t.bodies = append(t.bodies, e.laneBody(x))
-		t.notes = append(t.notes, l.textNote(e))
+		t.notes = append(t.notes, l.textRemarks(e))
 	}
 	return t
 }
@@ -205,35 +208,4 @@ func (e *event) cell() string {
 		return e.marked(e.text + " ↩")
 	}
 	return e.marked(e.phrase())
-}
-
-// marked adds the signs that tell odd events apart.
-func (e *event) marked(text string) string {
-	switch {
-	case e.kind == Tick:
-		return "· " + text
-	case e.kind == Lose:
-		return "✗ " + text
-	case e.kind == stranded:
-		return "… " + text
-	case e.ignored:
-		return "⊘ " + text
-	case e.repeated:
-		return "↻ " + text
-	}
-	return text
-}
-
-// textNote also says which message is meant, where another could be: text has no slanting line to follow.
-func (l *layout) textNote(e *event) string {
-	if e.send == nil {
-		return e.remarks()
-	}
-	for _, other := range l.events[:e.index] {
-		if other.kind != Send || other == e.send || other.to != e.to || other.text != e.text {
-			continue
-		}
-		return e.remarks(fmt.Sprintf("sent by %s at step %s", l.lanes[e.from], e.send.step))
-	}
-	return e.remarks()
 }

@@ -65,7 +65,7 @@ func Pad(s string, columns int) string {
 }
 
 // Wrap is Lines, with each line broken to fit the given columns: at a space where there is one, else within the word.
-// Zero or fewer columns means no limit.
+// A number stays with the word before it, as in "step 7". Zero or fewer columns means no limit.
 func Wrap(s string, columns int) []string {
 	var lines []string
 	for _, line := range Lines(s) {
@@ -80,13 +80,15 @@ func Wrap(s string, columns int) []string {
 	return lines
 }
 
+func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
+
 // breakLine always takes at least one character, even if that is too wide.
 func breakLine(line string, columns int) (head, rest string) {
 	used, space, inText := 0, 0, false
 	for i, r := range line {
 		if r != ' ' {
 			inText = true
-		} else if inText {
+		} else if inText && (space == 0 || !startsWithDigit(line[i+1:])) {
 			space = i
 		}
 		w := runeWidth(r)

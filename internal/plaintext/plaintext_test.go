@@ -54,6 +54,8 @@ func TestWrap(t *testing.T) {
 		{"", 5, nil},
 		{"one two three", 0, []string{"one two three"}},
 		{"one two three", 7, []string{"one two", "three"}},
+		{"only in step 7.", 13, []string{"only in", "step 7."}},
+		{"step 7.", 5, []string{"step", "7."}},
 		{"a\r\n\nb\n", 5, []string{"a", "", "b"}},
 		{"  indented", 6, []string{"  inde", "nted"}},
 		{"入札者です", 5, []string{"入札", "者で", "す"}},

@@ -77,17 +77,17 @@ func (b *browser) testKeyboard(t *testing.T) {
 
 func (b *browser) testRecords(t *testing.T) {
 	b.open(t, sample(), desktop)
-	b.want(t, `(([a, b]) => a.top == b.top && a.right <= b.left)(visible(".record").map((e) => e.getBoundingClientRect()))`,
+	b.want(t, `(([a, b]) => a.top == b.top && a.right <= b.left)(visible(".pair th").map((e) => e.getBoundingClientRect()))`,
 		"true")
 	for _, c := range []struct{ keys, left, right, marked string }{
 		{kb.End, "call: unanswered", "call: unanswered,holds bid", "holds bid"},
-		{kb.Home, "nothing", "nothing", ""},
-		{kb.ArrowRight, "call: unanswered", "nothing", "call: unanswered"},
+		{kb.Home, "", "", ""},
+		{kb.ArrowRight, "call: unanswered", "", "call: unanswered"},
 		{kb.ArrowRight + kb.ArrowRight, "call: unanswered", "call: unanswered", ""},
 	} {
 		b.do(t, chromedp.Focus(chromedp.CSS(late)), chromedp.KeyEvent(c.keys))
-		b.wantText(t, ".record:nth-of-type(1) li", c.left)
-		b.wantText(t, ".record:nth-of-type(2) li", c.right)
+		b.wantText(t, ".pair td:first-child:not(:empty)", c.left)
+		b.wantText(t, ".pair td:last-child:not(:empty)", c.right)
 		b.wantText(t, "mark", c.marked)
 	}
 }
@@ -101,7 +101,7 @@ const faintText = `(() => {
 		const colour = getComputedStyle(e).backgroundColor;
 		return colour.startsWith("rgba") ? background(e.parentElement) : colour;
 	};
-	return visible("p, a, li, mark, button, .sign, text:not(.hollow)").filter((e) => {
+	return visible("p, a, td, mark, button, .sign, text:not(.hollow)").filter((e) => {
 		const style = getComputedStyle(e);
 		const ratio = luminance(e.matches("text") ? style.fill : style.color) / luminance(background(e));
 		return Math.max(ratio, 1 / ratio) < 4.5;

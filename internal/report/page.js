@@ -11,7 +11,7 @@ function stepper(run) {
   function show(step) {
     slider.value = step;
     run.querySelector("output").textContent = step === 0 ? "Initial state" : `Step ${step} of ${last}`;
-    for (const part of all(".row, .arrow[data-first]")) {
+    for (const part of all("svg [data-first]")) {
       part.classList.toggle("later", step < last && Number(part.dataset.first) > step);
     }
     for (const row of all(".row")) row.classList.toggle("current", within(row, step));

@@ -1,19 +1,19 @@
 package report
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A table is a pair's records, for as many steps as they stay the same.
 type table struct {
 	First, Last int // steps; 0 is the initial state
-	Sides       [2]side
-	Differences int
+	Titles      [2]string
+	Rows        [][2]line
+	Differs     bool
 }
 
-type side struct {
-	Title string
-	Lines []line
-}
-
+// A line is a cell of a table. It is empty opposite a line that has no counterpart.
 type line struct {
 	Text    string
 	Differs bool // the other side lacks it
@@ -56,23 +56,46 @@ func newTable(pair, before *Pair, step int) table {
 	if before == nil {
 		before = pair
 	}
-	t := table{First: step}
-	t.Sides = [2]side{newSide(pair.Left, pair.Right, before.Left), newSide(pair.Right, pair.Left, before.Right)}
-	for _, l := range slices.Concat(t.Sides[0].Lines, t.Sides[1].Lines) {
-		if l.Differs {
-			t.Differences++
-		}
-	}
+	t := table{First: step, Titles: [2]string{pair.Left.Title, pair.Right.Title}}
+	t.Rows = align(compare(pair.Left, pair.Right, before.Left), compare(pair.Right, pair.Left, before.Right))
+	t.Differs = slices.ContainsFunc(t.Rows, func(row [2]line) bool { return row[0].Differs || row[1].Differs })
 	return t
 }
 
-func newSide(own, other, before Record) side {
+func compare(own, other, before Record) []line {
 	differs, fresh := unmatched(own.Lines, other.Lines), unmatched(own.Lines, before.Lines)
-	s := side{Title: own.Title}
+	lines := make([]line, len(own.Lines))
 	for i, text := range own.Lines {
-		s.Lines = append(s.Lines, line{Text: text, Differs: differs[i], New: fresh[i]})
+		lines[i] = line{Text: text, Differs: differs[i], New: fresh[i]}
 	}
-	return s
+	return lines
+}
+
+// align keeps the left lines in order, and puts each right one opposite its counterpart, or else below the last.
+func align(left, right []line) [][2]line {
+	var rows [][2]line
+	for _, l := range left {
+		rows = append(rows, [2]line{l})
+	}
+	at := -1
+	for _, r := range right {
+		if i := slices.IndexFunc(rows, func(row [2]line) bool { return row[1] == line{} && row[0].answers(r) }); i >= 0 {
+			at, rows[i][1] = i, r
+		} else {
+			at++
+			rows = slices.Insert(rows, at, [2]line{1: r})
+		}
+	}
+	return rows
+}
+
+// answers says whether two lines are the same, or two differing accounts of one subject: the text before a colon.
+func (l line) answers(other line) bool {
+	if !l.Differs || !other.Differs {
+		return l.Differs == other.Differs && l.Text == other.Text
+	}
+	subject, _, _ := strings.Cut(l.Text, ": ")
+	return strings.HasPrefix(other.Text, subject+": ")
 }
 
 // unmatched compares as multisets: a second copy of a line needs a second copy to match it, and order does not count.

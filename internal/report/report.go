@@ -60,7 +60,7 @@ type State struct {
 }
 
 // A Pair is the records that two agents keep of each other. A line that only one of them has is marked as a
-// difference, so word both from the same point of view.
+// difference, so word both from the same point of view. Lines that agree up to a colon are shown side by side.
 type Pair struct {
 	Left, Right Record
 }

@@ -69,19 +69,31 @@ func TestOutcome(t *testing.T) {
 		{Result{Verdict: Violated}, "✗ violated"},
 		{Result{Verdict: Unknown, Expected: Holds}, "? unknown"},
 	} {
-		if got := c.result.status().Sign + " " + c.result.outcome(); got != c.want {
+		if got := c.result.status().Sign + " " + c.result.Outcome(); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
 }
 
+func TestCounterpartsStandSideBySide(t *testing.T) {
+	s := state([]string{"call: expired", "same", "left"}, []string{"holds bid", "call: agreed", "right", "same"})
+	var got []string
+	for _, row := range (&Run{States: []State{s}}).tables()[0].Rows {
+		got = append(got, row[0].Text+"|"+row[1].Text)
+	}
+	want := []string{"|holds bid", "call: expired|call: agreed", "|right", "same|same", "left|"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestRecordsAreComparedAsMultisets(t *testing.T) {
 	before, after := state([]string{"a", "b"}, []string{"b", "a"}), state([]string{"a", "b", "a"}, []string{"b", "a"})
-	right := side{"bidder1's record", []line{{Text: "b"}, {Text: "a"}}}
+	titles, a, b := [2]string{"manager's record", "bidder1's record"}, line{Text: "a"}, line{Text: "b"}
 	want := []table{
-		{First: 0, Last: 1, Sides: [2]side{{"manager's record", []line{{Text: "a"}, {Text: "b"}}}, right}},
-		{First: 2, Last: 2, Differences: 1, Sides: [2]side{
-			{"manager's record", []line{{Text: "a"}, {Text: "b"}, {Text: "a", Differs: true, New: true}}}, right,
+		{First: 0, Last: 1, Titles: titles, Rows: [][2]line{{a, a}, {b, b}}},
+		{First: 2, Last: 2, Titles: titles, Differs: true, Rows: [][2]line{
+			{a, a}, {b, b}, {{Text: "a", Differs: true, New: true}},
 		}},
 	}
 	if diff := cmp.Diff(want, (&Run{States: []State{before, before, after}}).tables()); diff != "" {

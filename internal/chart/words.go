@@ -1,0 +1,105 @@
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sccheck/sccheck/internal/plaintext"
+)
+
+// noSteps stands in for the rows of an empty run.
+const noSteps = "No steps: this is the initial state."
+
+// phrase says what happens, without the agents.
+func (e *event) phrase() string {
+	switch {
+	case e.kind == Lose:
+		return e.text + " is lost"
+	case e.kind == stranded:
+		return e.text + " is still in flight"
+	case e.repeated:
+		return "receives " + e.text + " again"
+	case e.send != nil:
+		return "receives " + e.text
+	}
+	return e.text
+}
+
+// sentence says what happens, and to whom.
+func (l *layout) sentence(e *event) string {
+	switch e.kind {
+	case Tick:
+		return e.text
+	case Act:
+		return l.lanes[e.from] + ": " + e.text
+	case Instant, Send, Lose, stranded:
+		return l.lanes[e.from] + " → " + l.lanes[e.to] + ": " + e.phrase()
+	}
+	return l.lanes[e.to] + " " + e.phrase()
+}
+
+// marked adds the signs that tell odd events apart.
+func (e *event) marked(text string) string {
+	switch {
+	case e.kind == Tick:
+		return "· " + text
+	case e.kind == Lose:
+		return "✗ " + text
+	case e.kind == stranded:
+		return "… " + text
+	case e.ignored:
+		return "⊘ " + text
+	case e.repeated:
+		return "↻ " + text
+	}
+	return text
+}
+
+// Remarks are the phrases that stand beside a row.
+type remarks []string
+
+func (r remarks) String() string { return strings.Join(r, "; ") }
+
+// wrap breaks between phrases rather than within them.
+func (r remarks) wrap(columns int) []string {
+	var lines []string
+	for i, phrase := range r {
+		if i < len(r)-1 {
+			phrase += ";"
+		}
+		if last := len(lines) - 1; last >= 0 && plaintext.Width(lines[last]+" "+phrase) <= columns {
+			lines[last] += " " + phrase
+		} else {
+			lines = append(lines, plaintext.Wrap(phrase, columns)...)
+		}
+	}
+	return lines
+}
+
+// remarks is the label, the notes and any extra phrases.
+func (e *event) remarks(extra ...string) remarks {
+	r := remarks(slices.Concat(e.notes, extra))
+	if e.kind == Duplicate && !strings.Contains(r.String(), "in flight") {
+		r = append(r, "a copy stays in flight")
+	}
+	switch {
+	case e.label == "":
+	case len(r) == 0:
+		r = remarks{e.label}
+	default:
+		r[0] = e.label + ": " + r[0]
+	}
+	return r
+}
+
+// textRemarks also says which message is meant, where another could be: text has no slanting line to follow.
+func (l *layout) textRemarks(e *event) remarks {
+	alike := func(other *event) bool {
+		return other.kind == Send && other != e.send && other.to == e.to && other.text == e.text
+	}
+	if e.send == nil || !slices.ContainsFunc(l.events[:e.index], alike) {
+		return e.remarks()
+	}
+	return e.remarks(fmt.Sprintf("sent by %s at step %s", l.lanes[e.from], e.send.step))
+}
