@@ -148,8 +148,11 @@ func (f *File) check(variant string, settings []string, changes []yamldoc.Pair) 
 	if len(errs) == 0 {
 		return j, nil
 	}
-	inVariant := sync.OnceValue(func() Errors { return f.errorsWith(f.changes[variant]) })
-	fromSettings := sync.OnceValue(func() Errors { return f.errorsWith(changes) })
+	inVariant, fromSettings := func() Errors { return errs }, f.baseErrors
+	if len(settings) > 0 {
+		inVariant = sync.OnceValue(func() Errors { return f.errorsWith(f.changes[variant]) })
+		fromSettings = sync.OnceValue(func() Errors { return f.errorsWith(changes) })
+	}
 	for _, e := range errs {
 		var causes []string
 		if variant != "" && !f.baseErrors().Has(e) && (inVariant().Has(e) || !fromSettings().Has(e)) {

@@ -16,5 +16,5 @@ const (
 	maxTokens   = 32            // in a move
 	maxName     = 1_000         // characters
 	maxVariants = 10_000
-	maxWork     = 16 << 20 // the number of variants times the size of the job, which keeps reading them all quick
+	maxWork     = 4 << 20 // the number of variants times the size of the job, which keeps reading them all quick
 )

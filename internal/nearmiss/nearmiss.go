@@ -4,9 +4,10 @@ package nearmiss
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
-// longest bounds the words that are compared, since a comparison takes quadratic time.
+// longest bounds the words that are compared: nobody types a longer one.
 const longest = 64
 
 // Find gives the known word that is closest to word, if one is close enough to be a slip. The first wins a tie.
@@ -15,14 +16,13 @@ func Find(word string, known []string) (string, bool) {
 	if len(typed) == 0 || len(typed) > longest {
 		return "", false
 	}
-	best, fewest := "", min((len(typed)+1)/3, 3)+1
+	best, edits := "", min((len(typed)+1)/3, 3)
 	for _, k := range known {
-		meant := []rune(strings.ToLower(k))
-		if max(len(meant)-len(typed), len(typed)-len(meant)) >= fewest {
+		if len(k) > utf8.UTFMax*longest {
 			continue
 		}
-		if d := distance(typed, meant); d < fewest {
-			best, fewest = k, d
+		for meant := []rune(strings.ToLower(k)); edits >= 0 && within(edits, typed, meant); edits-- {
+			best = k
 		}
 	}
 	return best, best != ""
@@ -47,25 +47,16 @@ func Alternatives(words []string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
 }
 
-// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
-func distance(a, b []rune) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
+// within reports whether so many insertions, deletions, replacements and swaps of neighbours can turn a into b.
+func within(edits int, a, b []rune) bool {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
 	}
-	for i := range a {
-		older, old, row = old, row, older
-		row[0] = i + 1
-		for j := range b {
-			replaced := old[j]
-			if a[i] != b[j] {
-				replaced++
-			}
-			row[j+1] = min(replaced, old[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
+	if len(a) == 0 || len(b) == 0 || edits == 0 {
+		return len(a)+len(b) <= edits
 	}
-	return row[len(b)]
+	edits--
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
+	return within(edits, a[1:], b[1:]) || within(edits, a[1:], b) || within(edits, a, b[1:]) ||
+		swapped && within(edits, a[2:], b[2:])
 }

@@ -15,8 +15,8 @@ package yamldoc
 
 // The limits on a document.
 const (
-	MaxBytes = 4 << 20 // of the file
-	MaxSize  = 2 << 20 // of its content, as [Node.Size] counts it
+	MaxBytes = 1 << 20 // of the file
+	MaxSize  = 1 << 20 // of its content, as [Node.Size] counts it
 	MaxDepth = 64      // of lists and mappings inside one another
 )
 

@@ -1,0 +1,38 @@
+package job_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/sccheck/sccheck/job"
+)
+
+// BenchmarkRead shows that reading is linear: each shape has about the same MB/s at both sizes.
+func BenchmarkRead(b *testing.B) {
+	shapes := map[string]func(n int) string{
+		"moves":    func(n int) string { return head + "moves:\n" + numbered(n, "  m%d: {by: a, to: b, when: sent(m0)}\n") },
+		"variants": func(n int) string { return base + "variants:\n" + numbered(n, "  v%d: {roles.b: 3}\n") },
+		"guard":    func(n int) string { return base + "  g: {by: a, to: b, when: " + strings.Repeat("1+", 40*n) + "1}" },
+		"guards": func(n int) string {
+			return head + "moves:\n" + numbered(n, "  m%d: {by: a, to: b, when: "+strings.Repeat("1+", 400)+"1}\n")
+		},
+	}
+	for name, shape := range shapes {
+		for _, n := range []int{100, 1000} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				text := []byte(shape(n))
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					f, err := job.Parse("job.yaml", text)
+					if err == nil {
+						_, err = f.Jobs()
+					}
+					if err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
