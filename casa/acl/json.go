@@ -1,0 +1,127 @@
+package acl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+var errBrokenObject = errors.New("it is cut off: its closing brace is missing")
+
+// object reads a JSON object. Programs log other objects too, so it is a message only if its fields say so.
+func (r *Reader) object(start int) (Message, int, error) {
+	r.prefix = nil
+	if c := r.at(r.space(start + 1)); c != '"' && c != '\'' {
+		return Message{}, 0, errNoMessage
+	}
+	next, err := r.members(start)
+	var has [foreign]bool
+	for _, p := range r.params {
+		has[p.field] = true
+	}
+	// One that is cut off may have lost its performative.
+	if !has[performative] && !(has[sender] && has[receiver]) && !(err != nil && (has[sender] || has[receiver])) {
+		return Message{}, 0, errNoMessage
+	}
+	if err == nil && !json.Valid(r.buf[start:next]) {
+		err = fmt.Errorf("it is not valid JSON: %w", json.Unmarshal(r.buf[start:next], new(json.RawMessage)))
+	}
+	var m Message
+	for k := 0; k < len(r.params) && err == nil; k++ {
+		p := r.params[k]
+		err = m.setJSON(p.field, bytes.TrimSpace(r.buf[p.from:p.to]))
+	}
+	if m.Performative = Normal(m.Performative); err == nil && m.Performative == "" {
+		err = errors.New("it has no performative")
+	}
+	return m, next, err
+}
+
+// members finds the end of an object and the members that are fields of a message. It does not check the syntax.
+func (r *Reader) members(start int) (int, error) {
+	r.params = r.params[:0]
+	depth, key, inField := 0, start, false
+	for i := start; ; i++ {
+		c := r.at(i)
+		if depth == 1 && (c == ',' || c == '}' || c == ']') {
+			if inField {
+				r.params[len(r.params)-1].to = i
+			}
+			key, inField = i, false
+		}
+		switch c {
+		case end:
+			return i, errBrokenObject
+		case '"':
+			for i++; r.at(i) != '"'; i++ {
+				if r.at(i) == '\\' && !newline(r.at(i+1)) {
+					i++
+				}
+				if c := r.at(i); c == end || c == '\n' {
+					return i, errUnclosed
+				}
+			}
+		case ':':
+			if depth != 1 || inField || i-key > maxName {
+				break
+			}
+			if f := fieldNamed(bytes.Trim(r.buf[key+1:i], "\"' \t\r\n")); f <= performative {
+				r.params, inField = append(r.params, param{f, i + 1, i + 1}), true
+			}
+		case '{', '[':
+			if depth > 0 && r.buf[i-1] == '\n' && c == '{' {
+				return i, errBrokenObject
+			}
+			if depth++; depth > MaxDepth {
+				return i, errTooDeep
+			}
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1, nil
+			}
+		}
+	}
+}
+
+func (m *Message) setJSON(f field, raw []byte) error {
+	if f > sender {
+		return m.setText(f, jsonText(raw))
+	}
+	items := []json.RawMessage{raw}
+	if raw[0] == '[' {
+		items = nil
+		if err := json.Unmarshal(raw, &items); err != nil {
+			return err
+		}
+	}
+	var names []string
+	for _, item := range items {
+		if item[0] == '{' || item[0] == '[' {
+			var id struct{ Name json.RawMessage }
+			if json.Unmarshal(item, &id) != nil || id.Name == nil {
+				return fmt.Errorf("an agent of its %s has no name", fieldNames[f])
+			}
+			item = id.Name
+		}
+		if name := jsonText(item); name != "" {
+			names = append(names, name)
+		}
+	}
+	return m.setAgents(f, names)
+}
+
+// jsonText returns what a valid string says, nothing for null, and any other value as it is written.
+func jsonText(raw []byte) string {
+	switch {
+	case raw[0] == 'n':
+		return ""
+	case raw[0] != '"':
+		return string(raw)
+	case bytes.IndexByte(raw, '\\') < 0:
+		return string(raw[1 : len(raw)-1])
+	}
+	var s string
+	_ = json.Unmarshal(raw, &s) // the whole object has been found valid
+	return s
+}

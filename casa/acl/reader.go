@@ -1,0 +1,96 @@
+package acl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var (
+	errNoMessage = errors.New("not a message")
+	errCutOff    = errors.New("it is cut off: its closing bracket is missing")
+	errUnclosed  = errors.New("it is cut off: a string in it has no closing quote")
+	errTooLong   = fmt.Errorf("it does not end within %d MiB, the limit for one message", MaxSize>>20)
+	errTooDeep   = fmt.Errorf("its brackets nest more than %d deep, the limit for one message", MaxDepth)
+)
+
+// Reader finds the messages in a log. It holds one message at a time, and returns each as soon as its closing bracket
+// has arrived.
+type Reader struct {
+	window
+	pos     int // where the search for the next message resumes
+	line    int // the line of buf[counted]
+	counted int
+	params  []param // reused from message to message
+}
+
+// NewReader returns a reader of a log, which may be in UTF-16 if it starts with a byte order mark.
+func NewReader(log io.Reader) *Reader {
+	text := transform.NewReader(log, unicode.BOMOverride(transform.Nop))
+	return &Reader{window: window{src: text}, line: 1}
+}
+
+// Read returns the next message, or io.EOF after the last. An [*Error] stands for one piece of text that could not be
+// read, and the next call goes on after it. Any other error is that of the underlying reader.
+func (r *Reader) Read() (Message, error) {
+	for r.seek() {
+		start := r.pos
+		r.begin(start)
+		parse := r.message
+		if r.buf[start] == '{' {
+			parse = r.object
+		}
+		m, next, err := parse(start)
+		if err == errNoMessage {
+			r.pos++
+			continue
+		}
+		r.pos = max(min(next, len(r.buf)), start+1)
+		if err == nil {
+			m.Line = r.lineAt(start)
+			return m, nil
+		}
+		if r.overrun {
+			err = errTooLong
+		}
+		return Message{}, &Error{Line: r.lineAt(start), Reason: err.Error()}
+	}
+	return Message{}, r.err
+}
+
+// seek moves to the next opening bracket.
+func (r *Reader) seek() bool {
+	for {
+		r.discard()
+		for ; r.pos < len(r.buf); r.pos++ {
+			if c := r.buf[r.pos]; c == '(' || c == '{' {
+				return true
+			}
+		}
+		if !r.fill() {
+			return false
+		}
+	}
+}
+
+// discard drops the text that has been dealt with, once that is most of the buffer.
+func (r *Reader) discard() {
+	n := r.pos - maxPrefix
+	if n < chunk || n < len(r.buf)/2 {
+		return
+	}
+	r.lineAt(r.pos)
+	r.buf = r.buf[:copy(r.buf, r.buf[n:])]
+	r.pos -= n
+	r.counted -= n
+}
+
+func (r *Reader) lineAt(i int) int {
+	r.line += bytes.Count(r.buf[r.counted:i], []byte{'\n'})
+	r.counted = i
+	return r.line
+}

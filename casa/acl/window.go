@@ -1,0 +1,133 @@
+package acl
+
+import (
+	"bytes"
+	"io"
+	"slices"
+)
+
+const (
+	chunk     = 32 << 10
+	maxPrefix = 256 // the longest line prefix that is recognised
+	maxName   = 64  // the longest performative or parameter name
+	end       = -1  // what at returns where there is no byte
+)
+
+// window is the part of a log around the message being read. It reads on demand, and its indexes stay valid meanwhile.
+type window struct {
+	src     io.Reader
+	err     error
+	buf     []byte
+	limit   int    // where the message passes MaxSize
+	overrun bool   // a byte past the limit was wanted
+	prefix  []byte // what precedes the message on its first line
+}
+
+func (w *window) begin(start int) {
+	w.limit, w.overrun = start+MaxSize, false
+	before := w.buf[max(0, start-maxPrefix):start]
+	w.prefix = before[bytes.LastIndexByte(before, '\n')+1:]
+	if text := bytes.TrimSpace(w.prefix); len(text) == 0 || text[0] == ':' || text[0] == '(' || text[0] == ')' {
+		w.prefix = nil // blank, or the tail of another message
+	}
+}
+
+func (w *window) fill() bool {
+	for w.src != nil && w.err == nil {
+		w.buf = slices.Grow(w.buf, chunk)
+		var n int
+		n, w.err = w.src.Read(w.buf[len(w.buf):cap(w.buf)])
+		w.buf = w.buf[:len(w.buf)+n]
+		if n > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *window) at(i int) int {
+	if i < len(w.buf) && i < w.limit {
+		return int(w.buf[i])
+	}
+	return w.fetch(i)
+}
+
+func (w *window) fetch(i int) int {
+	if i >= w.limit {
+		w.overrun = true
+		return end
+	}
+	for i >= len(w.buf) {
+		if !w.fill() {
+			return end
+		}
+	}
+	return int(w.buf[i])
+}
+
+func blank(c int) bool   { return 0 <= c && c <= ' ' }
+func newline(c int) bool { return c == '\n' || c == '\r' }
+func letter(c int) bool  { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func digit(c int) bool   { return '0' <= c && c <= '9' }
+func inWord(c int) bool  { return c > ' ' && c != '(' && c != ')' }
+
+// space skips white space, with the prefix that some loggers put before every line of a message.
+func (w *window) space(i int) int {
+	for {
+		switch c := w.at(i); {
+		case c == '\n' && w.prefix != nil:
+			i = w.skipPrefix(i + 1)
+		case blank(c):
+			i++
+		case c == 0xC2 && w.at(i+1) == 0xA0: // a no-break space, from a web page
+			i += 2
+		default:
+			return i
+		}
+	}
+}
+
+// skipPrefix skips the whole words that a line shares with the prefix. Digits may differ, as those of a time do.
+func (w *window) skipPrefix(line int) int {
+	skipped := line
+	for k, p := range w.prefix {
+		c := w.at(line + k)
+		if c == '(' || c == ')' || c != int(p) && !(digit(c) && digit(int(p))) {
+			break
+		}
+		if blank(c) {
+			skipped = line + k
+		}
+	}
+	return skipped
+}
+
+func (w *window) word(i int) int {
+	for inWord(w.at(i)) {
+		i++
+	}
+	return i
+}
+
+// name returns the end of a performative or the name of a parameter, which is i if none starts there.
+func (w *window) name(i int) int {
+	if !letter(w.at(i)) {
+		return i
+	}
+	j := i
+	for c := w.at(j); j-i < maxName && (letter(c) || digit(c) || c == '-' || c == '_' || c == '.'); c = w.at(j) {
+		j++
+	}
+	return j
+}
+
+// keyword returns the field that ":name" at i stands for.
+func (w *window) keyword(i int) (f field, ok bool) {
+	if w.at(i) != ':' {
+		return foreign, false
+	}
+	j := w.name(i + 1)
+	return fieldNamed(w.buf[i+1 : j]), j > i+1
+}
+
+func (w *window) breaksLine(from, to int) bool { return bytes.ContainsAny(w.buf[from:to], "\r\n") }
