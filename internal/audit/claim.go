@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/trace"
 )
 
 // Paper is the title of a paper.
@@ -28,7 +30,7 @@ type Claim struct {
 	Bounds  string // which cases are tried
 
 	Expect  job.Verdict // as recorded
-	Outside bool        // the check drops an assumption that the paper states, so a violation is no fault of the paper
+	Outside bool        // the check drops an assumption that the paper makes, so a violation is no fault of the paper
 
 	Check  Check
 	Repair *Repair // for a claim that is expected to be violated
@@ -52,7 +54,10 @@ type Evidence struct {
 // Counterexample is a smallest case in which a claim is false.
 type Counterexample struct {
 	Chart chart.Chart // a row for each step; its caption says what is wrong
+
+	States []report.State // if the case is a run of a job: the agents' records at the start and after each step
+	Run    *trace.Run     // if it also violates a property of the job, and so can be saved and replayed
 }
 
 // Claims lists the claims of both papers, paper by paper.
-func Claims() []Claim { return slices.Concat(latticeClaims()) }
+func Claims() []Claim { return slices.Concat(asPrinted().claims(), latticeClaims()) }

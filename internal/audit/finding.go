@@ -26,6 +26,30 @@ func (f Finding) Undecided() bool {
 	return f.Verdict == job.Unknown || f.Verdict == job.Violated && f.Repair != nil && f.Repaired == job.Unknown
 }
 
+// Standing is how a claim has fared.
+type Standing string
+
+// The standings.
+const (
+	Holds          Standing = "holds"
+	FailsAsPrinted Standing = "fails as printed"
+	FailsOutside   Standing = "fails only outside the paper's assumptions"
+	NotDecided     Standing = "not decided"
+)
+
+// Standing keeps a fault of the paper apart from a failure under conditions that it excludes.
+func (f Finding) Standing() Standing {
+	switch {
+	case f.Verdict == job.Unknown:
+		return NotDecided
+	case f.Verdict == job.Holds:
+		return Holds
+	case f.Outside:
+		return FailsOutside
+	}
+	return FailsAsPrinted
+}
+
 // Run decides the claims in order. Once ctx is cancelled, the remaining verdicts are unknown.
 func Run(ctx context.Context, claims []Claim) ([]Finding, error) {
 	findings := make([]Finding, len(claims))

@@ -1,0 +1,175 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/pfp"
+	"github.com/sccheck/sccheck/world"
+)
+
+func (s schemas) conversationalClaims() []Claim {
+	const (
+		windows = "with each end of a window from 1 before its proposal to 3 after"
+		walked  = "Every run of up to 6 steps in which two agents make overlapping requests, answer and counter them."
+	)
+	printed, byID := s.soundReply(replyReading{}), runsOf("free-talk", "replies.match=id")
+	return []Claim{{
+		Name: "empty-window", Section: "4.2", Expect: job.Violated,
+		Text:    "A sound proposal can be replied to.",
+		Reading: "The authors simplify this to a window that opens after the proposal. Interval is not printed; if its own invariant orders its ends, the claim holds.",
+		Bounds:  "Every proposal, " + windows + ".",
+		Check:   talks(anyWindows).upTo(1, unanswerable(s.soundProposal, printed)),
+		Repair: &Repair{
+			Text:  "Also require that the window does not end before it opens, as pfp.SoundProposal does.",
+			Check: talks(anyWindows).upTo(1, unanswerable(pfp.SoundProposal, printed)),
+		},
+	}, {
+		Name: "inclusive-within", Section: "4.2", Expect: job.Violated,
+		Text:    "The first reply to a lone proposal, within its window, is sound.",
+		Reading: "The paper does not define within(from, t). Here it includes t, as an interval does in SharedProposals. The authors surely meant the other reading, which all other claims use.",
+		Bounds:  "Every conversation of up to 4 steps with one proposal, " + windows + ".",
+		Check:   talks(loneProposal).upTo(4, firstReplyRefused(s.soundReply(replyReading{inclusive: true}))),
+		Repair: &Repair{
+			Text:  "Let the interval end just before t, so that a reply does not count against itself.",
+			Check: talks(loneProposal).upTo(4, firstReplyRefused(printed)),
+		},
+	}, {
+		Name: "unsound-proposal-answered", Section: "4.2", Expect: job.Violated,
+		Text:    "A sound reply answers a sound proposal.",
+		Reading: "SoundReply draws on SharedProposals, which asks only that a proposal is well formed.",
+		Bounds:  "Every conversation of up to 3 steps, " + windows + ".",
+		Check:   talks(anyWindows).upTo(3, s.answersUnsound(printed)),
+		Repair: &Repair{
+			Text:  "Count only sound proposals, as pfp.SoundReply does.",
+			Check: talks(anyWindows).upTo(3, s.answersUnsound(s.soundReply(replyReading{soundOnly: true}))),
+		},
+	}, {
+		Name: "self-acceptance", Section: "4.2", Expect: job.Violated,
+		Text:    "Only the other party can accept a proposal, so no commitment arises without the consent of both.",
+		Reading: "Figure 2 and §5 require this, but neither SharedProposals nor SoundReply asks who made the proposal.",
+		Bounds:  "Every run of the example self-acceptance.",
+		Check:   runsOf("self-acceptance").keep("consent"),
+		Repair: &Repair{
+			Text: "Let an acceptance answer only the other party's proposals. The sound replies are then exactly those of Figure 2, which lets a proposer reject or counter its own proposal.",
+			Check: allOf(variantOf("self-acceptance", "other_party_only").keep("consent"),
+				followFigure2(s.soundReply(replyReading{otherParty: true}), true)),
+		},
+	}, {
+		Name: "sound-reply-is-safe", Section: "4.2", Expect: job.Holds,
+		Text:    "A reply is sound only if a proposal is still open and unanswered.",
+		Reading: "Replies carry identifiers, so there is one truth about which proposals are answered. After each step, a further acceptance by either party is judged.",
+		Bounds:  walked,
+		Check:   byID.upTo(6, answersNothing(printed)),
+	}, {
+		Name: "sound-reply-too-strict", Section: "4.2", Expect: job.Violated,
+		Text:    "A reply is sound whenever a proposal is still open and unanswered.",
+		Reading: "Replies carry identifiers, so there is one truth about which proposals are answered. Without them the schema's caution has a use: see sound-replies-suffice.",
+		Bounds:  walked,
+		Check:   byID.upTo(6, legitimateRefused(printed)),
+		Repair: &Repair{
+			Text: "Keep proposals whose windows have ended in the matching, and call a reply sound if it lets one more proposal be answered. Use it with one of §4.5's remedies.",
+			Check: allOf(byID.upTo(6, legitimateRefused(s.soundReply(replyReading{keepEnded: true}))),
+				followFigure2(s.soundReply(replyReading{keepEnded: true}), false)),
+		},
+	}}
+}
+
+var acceptTask = model.Accept{Replying: adoptTask}
+
+// anyWindows lets alice request the task with any window nearby, and bob accept it.
+func anyWindows(t talk) []model.ToSpeak {
+	acts := []model.ToSpeak{says(bob, alice, acceptTask), silence}
+	for from := 3; from >= -1; from-- {
+		for until := 3; until >= -1; until-- {
+			acts = append(acts, says(alice, bob, model.Propose{Proposing: adoptTask, Reply: window(len(t)+1, from, until)}))
+		}
+	}
+	return acts
+}
+
+// loneProposal is a request, any number of silences, and an acceptance.
+func loneProposal(t talk) []model.ToSpeak {
+	if len(t) > 0 && t.last().SpeechAct.Speaker == bob {
+		return nil
+	}
+	return slices.DeleteFunc(anyWindows(t), func(act model.ToSpeak) bool { return (act.Speaker == alice) != (len(t) == 0) })
+}
+
+func unanswerable(proposal proposalSchema, reply replySchema) func(talk) string {
+	return func(t talk) string {
+		for _, p := range pfp.ToPropose(t.last().SpeechAct) {
+			answerable := false
+			for waited := t; len(waited) < p.Reply.Until.Step; waited = waited.then(silence) {
+				answered := waited.then(says(bob, alice, acceptTask))
+				answerable = answerable || reply(answered.last(), answered.shared(), acceptTask)
+			}
+			if proposal(t.last().Time, t.shared(), p) && !answerable {
+				return fmt.Sprintf("The proposal is sound, but no reply to it ever is: its window opens at %d and ends at %d.",
+					p.Reply.From.Tick, p.Reply.Until.Tick)
+			}
+		}
+		return ""
+	}
+}
+
+func firstReplyRefused(sound replySchema) func(talk) string {
+	return func(t talk) string {
+		u, p := t.last(), pfp.ToPropose(t[0].SpeechAct)[0]
+		awaited := pfp.SoundProposal(t[0].Time, t.shared(), p) && p.Reply.Contains(u.Time)
+		if u.SpeechAct.Speaker == bob && awaited && !sound(u, t.shared(), acceptTask) {
+			return "bob's acceptance is the only reply and is in time, yet it is not sound."
+		}
+		return ""
+	}
+}
+
+func (s schemas) answersUnsound(sound replySchema) func(talk) string {
+	return func(t talk) string {
+		u, c := t.last(), t.shared()
+		if u.SpeechAct.Speaker != bob || !sound(u, c, acceptTask) {
+			return ""
+		}
+		for _, earlier := range t {
+			for _, p := range pfp.ToPropose(earlier.SpeechAct) {
+				if p.Reply.Contains(u.Time) && s.soundProposal(earlier.Time, c, p) {
+					return ""
+				}
+			}
+		}
+		return "bob's acceptance is sound, though no sound proposal is open: a sound one's window opens after it is made."
+	}
+}
+
+func answersNothing(sound replySchema) func(*world.State) string {
+	return func(s *world.State) string {
+		now, record := model.Time{Tick: s.Tick(), Step: s.Len() + 1}, s.Record(bob, alice)
+		for _, act := range byEither(acceptTask) {
+			u := &model.Utterance{Time: now, SpeechAct: act}
+			awaits := func(p pfp.Proposal) bool {
+				return p.Proposing == adoptTask && p.Answer == pfp.Unanswered && p.Reply.Contains(now)
+			}
+			c := append(slices.Clip(record.History), pfp.Witnessing{Utterance: u, At: now})
+			if sound(u, c, acceptTask) && !slices.ContainsFunc(record.Proposals, awaits) {
+				return fmt.Sprintf("A further acceptance by %s would be sound, though no proposal awaits one.", act.Speaker)
+			}
+		}
+		return ""
+	}
+}
+
+func legitimateRefused(sound replySchema) func(*world.State) string {
+	return func(s *world.State) string {
+		for _, receipt := range s.Event().Receipts {
+			for _, h := range receipt.Replies {
+				if h.Outcome == pfp.Taken && !sound(h.Utterance, s.Record(bob, alice).History, h.Reply) {
+					return fmt.Sprintf("The last reply answers the proposal of step %d, which is open and unanswered, yet it is not sound.\n"+
+						"The schema sees open proposals only, and so charges an earlier reply to this one.", h.Taken.Proposal)
+				}
+			}
+		}
+		return ""
+	}
+}
