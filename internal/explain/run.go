@@ -52,6 +52,8 @@ func newRun(end *world.State) *run {
 	return r
 }
 
+func (r *run) event(step int) world.Event { return r.events[step-1] }
+
 // pairOf puts two agents in the order of their roles.
 func (r *run) pairOf(a, b model.AgentID) [2]model.AgentID {
 	if roles := r.end.Job().Roles; slices.Index(roles, r.end.Role(a)) > slices.Index(roles, r.end.Role(b)) {

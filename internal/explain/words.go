@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 )
 
@@ -66,8 +65,15 @@ func cite(u *model.Utterance) string {
 
 func window(i model.Interval) string { return fmt.Sprintf("[%d,%d]", i.From.Tick, i.Until.Tick) }
 
-// code quotes an expression on one line.
-func code(e job.Expression) string { return "`" + strings.Join(strings.Fields(e.String()), " ") + "`" }
+// code quotes an expression on one line, and only the start of a long one.
+func code(e fmt.Stringer) string {
+	const longest = 160
+	text := []rune(strings.Join(strings.Fields(e.String()), " "))
+	if len(text) > longest {
+		text = append(text[:longest], '…')
+	}
+	return "`" + string(text) + "`"
+}
 
 // toward names something with its other party, such as "award to bidder2", unless only one agent can be that.
 func (r *run) toward(name, preposition string, other model.AgentID) string {
