@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -51,6 +52,9 @@ type finding struct {
 func (a *app) runBatch(cmd *cobra.Command, b *batch, m method, tasks []task) error {
 	r := &batchRun{app: a, batch: b, method: m, console: newConsole(a.out), told: map[string]bool{}}
 	for _, t := range tasks {
+		if errors.Is(t.err, context.Canceled) {
+			return t.err
+		}
 		if t.err != nil {
 			r.refuse(t, t.err)
 		}

@@ -11,7 +11,18 @@ import (
 	"github.com/sccheck/sccheck/examples"
 )
 
-// completeJobs offers the examples whose names fit what has been typed. Where none does, the shell offers files.
+// addCompletionCommand adds cobra's own, with examples.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	cmd, _, _ := root.Find([]string{"completion"})
+	cmd.Short = "Print a completion script for bash, zsh, fish or PowerShell"
+	cmd.Example = `  source <(sccheck completion bash)
+  sccheck completion fish > ~/.config/fish/completions/sccheck.fish`
+	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, helpOrUnknown
+}
+
+// completeJobs offers the examples whose names fit what has been typed. Where none does, or a file does, it leaves the
+// shell to offer files.
 func completeJobs(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	names := slices.DeleteFunc(examples.Names(), func(name string) bool { return typed == "" || !strings.HasPrefix(name, typed) })
 	if files, _ := filepath.Glob(typed + "*"); len(files) > 0 {

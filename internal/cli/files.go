@@ -3,8 +3,11 @@ package cli
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -30,6 +33,10 @@ func (f *files) wanted() bool { return f.out != "" || f.junit != "" }
 
 // open is called before the work, so that a folder that cannot be made costs no search.
 func (f *files) open() (err error) {
+	// `--junit job.yaml`, with the report's name forgotten, must not overwrite the job.
+	if suffix := strings.ToLower(filepath.Ext(string(f.junit))); suffix == ".yaml" || suffix == ".yml" || f.junit == stdinArg {
+		return fmt.Errorf("--junit takes the file to write, such as report.xml, and %s looks like a job", f.junit)
+	}
 	if f.wanted() {
 		signal.Ignore(syscall.SIGPIPE) // `| head` must not cost the files
 	}

@@ -81,6 +81,9 @@ func (p *pathName) Set(text string) error {
 	if text == "" {
 		return errors.New("the name is empty")
 	}
+	if strings.HasPrefix(text, "--") {
+		return errors.New("want a name, but this looks like the next flag")
+	}
 	*p = pathName(text)
 	return nil
 }

@@ -15,7 +15,10 @@ func (a *app) graphCommand() *cobra.Command {
 		Use:   "graph JOB",
 		Short: "Print the whole state graph of a small job as Graphviz DOT",
 		Long: `Print the whole state graph of a small job as Graphviz DOT, with the states that
-violate a property and a shortest path to one marked.`,
+violate a property and a shortest path to one marked.
+
+If it is refused as too big, use --set for fewer agents or shorter windows, or
+raise --max-states.`,
 		Example: `  sccheck graph ambiguity | dot -Tsvg > states.svg
   sccheck graph contract-net --variant punctual --set roles.bidder=1`,
 		Args:              oneArgument("a job"),
@@ -30,7 +33,7 @@ violate a property and a shortest path to one marked.`,
 			}
 			g, err := stategraph.Build(cmd.Context(), t.job, int(maxStates))
 			if err != nil {
-				return fmt.Errorf("%s: %w", t.name, err)
+				return usageError(cmd, "%s: %w", t.name, err)
 			}
 			fmt.Fprint(a.out, g.DOT())
 			return nil

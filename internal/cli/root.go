@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"os/signal"
 	"strings"
 	"syscall"
 
@@ -63,13 +61,6 @@ func errorText(err error) string {
 	return err.Error()
 }
 
-// Interruptible gives a context that ends at Ctrl-C or SIGTERM. A second signal kills the process.
-func Interruptible() context.Context {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx
-}
-
 // Main runs the command line, whose arguments exclude the program's name. Cancelling ctx interrupts it.
 func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) Status {
 	return MainWith(ctx, props.Check, args, in, out, errOut)
@@ -78,14 +69,14 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 // MainWith is [Main] with another engine for `check`. That is called for one job at a time, from the calling goroutine.
 func MainWith(ctx context.Context, check CheckFunc, args []string, in io.Reader, out, errOut io.Writer) Status {
 	stdout := &checkedWriter{Writer: out}
-	a := &app{in: in, out: stdout, err: errOut, check: check}
+	a := &app{in: interruptibleReader{ctx, in}, out: stdout, err: errOut, check: check}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
-	root.SetIn(in)
-	root.SetOut(stdout)
-	root.SetErr(errOut)
-	err := root.ExecuteContext(ctx)
-	if err != nil && (stdout.failure == nil || !errors.Is(err, stdout.failure)) {
+	switch err := root.ExecuteContext(ctx); {
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(errOut, "interrupted")
+		a.report(Undecided)
+	case err != nil && !errors.Is(err, stdout.failure):
 		a.fail(err)
 	}
 	if stdout.failure != nil && !errors.Is(stdout.failure, syscall.EPIPE) {
@@ -105,16 +96,22 @@ what, or you see the shortest conversation in which they do not.`,
 		Example: `  sccheck check                            # try it on the contract net
   sccheck examples task-cancel > job.yaml  # start from an example
   sccheck check job.yaml --out out         # check it; open out/index.html`,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          helpOrUnknown,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetIn(a.in)
+	root.SetOut(a.out)
+	root.SetErr(a.err)
 	root.SetVersionTemplate("sccheck {{.Version}}\n")
 	root.SetFlagErrorFunc(flagError)
 	for _, cmd := range a.commands() {
 		a.completeFlags(cmd)
 		root.AddCommand(cmd)
 	}
+	addCompletionCommand(root)
 	a.wrapHelp(root)
 	return root
 }
