@@ -23,6 +23,9 @@ type Options struct {
 
 	// Wanted, if set, says which properties to look for.
 	Wanted func(*job.Property) bool
+
+	// Progress, if set, is called after each run.
+	Progress func(runs int)
 }
 
 // Result is what a simulation met. A property that no run showed is unknown. Transitions is the number of steps in
@@ -41,7 +44,9 @@ func Run(ctx context.Context, j *job.Job, o Options) (*Result, error) {
 	}
 	h := newHunt(ctx, start, o)
 	for h.goesOn(o.Runs) {
-		h.run()
+		if h.run(); o.Progress != nil {
+			o.Progress(h.runs)
+		}
 	}
 	r := &Result{Result: props.Result{Job: j, States: len(h.archive.grains[2]), Transitions: h.steps}, Runs: h.runs}
 	for _, p := range j.Properties {
