@@ -20,14 +20,14 @@ func ambiguityClaims() []Claim {
 	byCriterion := cured("common_criterion", "replies.match=earliest-deadline", "shared_state")
 	soundOnly := cured("only_sound_replies", "replies.admit=sound", "same_commitments")
 	return []Claim{{
-		Name: "which-proposal", Section: "4.5", Expect: job.Violated,
+		Name: "which-proposal", Section: "4.5", Expect: job.Violated, Fault: Acknowledged,
 		Text:    "With no remedy, both parties take a reply to answer the same proposal.",
 		Reading: "The authors point this fault out themselves, as their first case; the run confirms it. Each party may pick any open, unanswered proposal.",
 		Bounds:  ambiguity + ".",
 		Check:   runsOf("ambiguity").keep("shared_state"),
 		Repair:  &Repair{Text: "Adopt one of the paper's remedies, such as identifiers.", Check: byID},
 	}, {
-		Name: "one-sided-commitment", Section: "4.5", Expect: job.Violated,
+		Name: "one-sided-commitment", Section: "4.5", Expect: job.Violated, Fault: Acknowledged,
 		Text:    "With no remedy, neither party holds a commitment that the other lacks.",
 		Reading: "The authors point this fault out themselves, as their second case; the run confirms it. Each party acts on any reply that its own record has a proposal for.",
 		Bounds:  ambiguity + ".",
@@ -58,7 +58,7 @@ func ambiguityClaims() []Claim {
 		Bounds:  ambiguity + ", which has adoptions only.",
 		Check:   variantOf("ambiguity", "dialogue").keep("shared_state"),
 	}, {
-		Name: "dialogue-race", Section: "4.5", Expect: job.Violated,
+		Name: "dialogue-race", Section: "4.5", Expect: job.Violated, Fault: Gap,
 		Text:    "A clarifying dialogue keeps the records equal while the conversation goes on.",
 		Reading: "The paper favours this remedy without modelling it, and does not say that the parties must wait for the dialogue to end. Here they need not.",
 		Bounds:  "Every run of the example dialogue-race.",
@@ -68,14 +68,14 @@ func ambiguityClaims() []Claim {
 			Check: runsOf("dialogue-race").keepUpTo(14, "shared_state", waitsForDialogue),
 		},
 	}, {
-		Name: "equal-deadlines", Section: "4.5", Expect: job.Violated,
+		Name: "equal-deadlines", Section: "4.5", Expect: job.Violated, Fault: Gap,
 		Text:    "The criterion given as an example, that the earliest deadline wins, always singles out a proposal.",
 		Reading: "The paper offers it in passing and does not mention ties. Here each party breaks a tie as it likes.",
 		Bounds:  "Every run of up to 6 steps in which two requests are made and accepted, at any times.",
 		Check:   runsOf("ambiguity").keepUpTo(6, "shared_state", takesEarliestDeadline),
 		Repair:  &Repair{Text: "On a tie take the oldest proposal. Utterances have different times, so there is one.", Check: byCriterion},
 	}, {
-		Name: "which-copy", Section: "4.5", Expect: job.Violated,
+		Name: "which-copy", Section: "4.5", Expect: job.Violated, Fault: Gap,
 		Text:    "While only one proposal is open at a time, a conversational transition is unambiguous.",
 		Reading: "The paper's two cases both need several open proposals. But a discharge names a commitment, not one of its copies.",
 		Bounds:  "Every run of the example which-copy.",

@@ -31,12 +31,25 @@ type Claim struct {
 
 	Expect  job.Verdict // as recorded
 	Outside bool        // the check drops an assumption that the paper makes, so a violation is no fault of the paper
+	Fault   Fault       // what sort of fault a violation is, unless Outside; optional
 
 	Check  Check
 	Repair *Repair // for a claim that is expected to be violated
 }
 
-// Repair is a change under which a violated claim holds.
+// Fault is a sort of failure within a paper's assumptions. The sorts do not weigh the same against the paper.
+type Fault string
+
+// The sorts of fault.
+const (
+	Slip         Fault = "a slip in a formula"  // the prose says what was meant
+	Gap          Fault = "a case left open"     // neither prose nor formula covers it
+	OneReading   Fault = "on one reading only"  // of something that the paper does not define
+	Acknowledged Fault = "noted by the authors" // the audit confirms it
+)
+
+// Repair is a change under which a violated claim holds. It is checked within the claim's bounds or wider ones,
+// unless its text says otherwise.
 type Repair struct {
 	Text  string
 	Check Check

@@ -17,7 +17,7 @@ func (s schemas) conversationalClaims() []Claim {
 	)
 	printed, byID := s.soundReply(replyReading{}), runsOf("free-talk", "replies.match=id")
 	return []Claim{{
-		Name: "empty-window", Section: "4.2", Expect: job.Violated,
+		Name: "empty-window", Section: "4.2", Expect: job.Violated, Fault: OneReading,
 		Text:    "A sound proposal can be replied to.",
 		Reading: "The authors simplify this to a window that opens after the proposal. Interval is not printed; if its own invariant orders its ends, the claim holds.",
 		Bounds:  "Every proposal, " + windows + ".",
@@ -27,7 +27,7 @@ func (s schemas) conversationalClaims() []Claim {
 			Check: talks(anyWindows).upTo(1, unanswerable(pfp.SoundProposal, printed)),
 		},
 	}, {
-		Name: "inclusive-within", Section: "4.2", Expect: job.Violated,
+		Name: "inclusive-within", Section: "4.2", Expect: job.Violated, Fault: OneReading,
 		Text:    "The first reply to a lone proposal, within its window, is sound.",
 		Reading: "The paper does not define within(from, t). Here it includes t, as an interval does in SharedProposals. The authors surely meant the other reading, which all other claims use.",
 		Bounds:  "Every conversation of up to 4 steps with one proposal, " + windows + ".",
@@ -37,7 +37,7 @@ func (s schemas) conversationalClaims() []Claim {
 			Check: talks(loneProposal).upTo(4, firstReplyRefused(printed)),
 		},
 	}, {
-		Name: "unsound-proposal-answered", Section: "4.2", Expect: job.Violated,
+		Name: "unsound-proposal-answered", Section: "4.2", Expect: job.Violated, Fault: Slip,
 		Text:    "A sound reply answers a sound proposal.",
 		Reading: "SoundReply draws on SharedProposals, which asks only that a proposal is well formed.",
 		Bounds:  "Every conversation of up to 3 steps, " + windows + ".",
@@ -47,7 +47,7 @@ func (s schemas) conversationalClaims() []Claim {
 			Check: talks(anyWindows).upTo(3, s.answersUnsound(s.soundReply(replyReading{soundOnly: true}))),
 		},
 	}, {
-		Name: "self-acceptance", Section: "4.2", Expect: job.Violated,
+		Name: "self-acceptance", Section: "4.2", Expect: job.Violated, Fault: Slip,
 		Text:    "Only the other party can accept a proposal, so no commitment arises without the consent of both.",
 		Reading: "Figure 2 and §5 require this, but neither SharedProposals nor SoundReply asks who made the proposal.",
 		Bounds:  "Every run of the example self-acceptance.",
@@ -64,7 +64,7 @@ func (s schemas) conversationalClaims() []Claim {
 		Bounds:  walked,
 		Check:   byID.upTo(6, answersNothing(printed)),
 	}, {
-		Name: "sound-reply-too-strict", Section: "4.2", Expect: job.Violated,
+		Name: "sound-reply-too-strict", Section: "4.2", Expect: job.Violated, Fault: Slip,
 		Text:    "A reply is sound whenever a proposal is still open and unanswered.",
 		Reading: "Replies carry identifiers, so there is one truth about which proposals are answered. Without them the schema's caution has a use: see sound-replies-suffice.",
 		Bounds:  walked,

@@ -50,6 +50,14 @@ func (f Finding) Standing() Standing {
 	return FailsAsPrinted
 }
 
+// Judgement is the standing, with the sort of fault if the claim fails as printed.
+func (f Finding) Judgement() string {
+	if f.Standing() == FailsAsPrinted && f.Fault != "" {
+		return fmt.Sprintf("%s (%s)", FailsAsPrinted, f.Fault)
+	}
+	return string(f.Standing())
+}
+
 // Run decides the claims in order. Once ctx is cancelled, the remaining verdicts are unknown.
 func Run(ctx context.Context, claims []Claim) ([]Finding, error) {
 	findings := make([]Finding, len(claims))

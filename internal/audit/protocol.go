@@ -31,7 +31,7 @@ func (s schemas) protocolClaims() []Claim {
 		Bounds:  "Every run of the example life-cycle.",
 		Check:   runsOf("life-cycle").keep("shared_state"),
 	}, {
-		Name: "discharge-applies", Section: "2.2", Expect: job.Violated,
+		Name: "discharge-applies", Section: "2.2", Expect: job.Violated, Fault: Gap,
 		Text:    "An accepted proposal to discharge always has a commitment to discharge.",
 		Reading: "Figure 2 applies every accepted operation, and Figure 1 discharges only an accepted commitment. §4.3 checks the state when a discharge is proposed, but no schema checks it at the reply. The records still agree.",
 		Bounds:  "Every run in which two agents adopt one commitment up to twice, and each may propose its discharge.",

@@ -16,14 +16,14 @@ func (s schemas) upperLevelClaims() []Claim {
 		return runsOf("one-commitment", byOldest).upTo(oneCommitmentSteps, misreadWithdrawal(schema))
 	}
 	return []Claim{{
-		Name: "withdrawal", Section: "4.3", Expect: job.Violated,
+		Name: "withdrawal", Section: "4.3", Expect: job.Violated, Fault: Slip,
 		Text:    "A withdrawal is a proposal to discharge an active commitment, by the agent that proposed its adoption.",
 		Reading: "The schema puts its condition under a universal quantifier over active states, which is true of any commitment that is not active. The prose is right.",
 		Bounds:  oneCommitmentBounds,
 		Check:   withdrawals(s.withdrawal),
 		Repair:  &Repair{Text: "Make the quantifier existential, as pfp.Withdrawal does.", Check: withdrawals(pfp.Withdrawal)},
 	}, {
-		Name: "call-for-proposals", Section: "4.4", Expect: job.Violated,
+		Name: "call-for-proposals", Section: "4.4", Expect: job.Violated, Fault: Slip,
 		Text:    "A call for proposals is a manager's request that a bidder produce a bid.",
 		Reading: "The schema puts its condition under a universal quantifier over bidding actions, which is true of any other action. The prose is right. RequestingAdoption is not printed, and is read as any sound request to adopt.",
 		Bounds:  "Every proposal between a manager, alice, and a bidder, bob, about one of the contract net's three actions.",
