@@ -4,7 +4,12 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Cluster is a group of processes, or ranks, that share one search. Each keeps the states whose hash names it.
@@ -22,7 +27,7 @@ type Translator interface {
 	News() []byte
 	// Learn takes in the news of another rank.
 	Learn(rank int, news []byte)
-	// Translate appends this process's form of a state that came from another rank.
+	// Translate appends this process's form of a state that came from another rank. Several goroutines call it.
 	Translate(dst []byte, rank int, state []byte) []byte
 }
 
@@ -38,6 +43,7 @@ type cluster struct {
 	link       Cluster
 	rank, size int
 	translator Translator // nil if states need none
+	out        [][]byte   // for each rank; kept from round to round
 }
 
 func clusterOf(ctx context.Context, m Model) cluster {
@@ -46,29 +52,68 @@ func clusterOf(ctx context.Context, m Model) cluster {
 		return cluster{size: 1}
 	}
 	translator, _ := m.(Translator)
-	return cluster{link: link, rank: link.Rank(), size: link.Size(), translator: translator}
+	return cluster{link: link, rank: link.Rank(), size: link.Size(), translator: translator, out: make([][]byte, link.Size())}
 }
 
-// gather gives every rank's value to every rank.
-func gather[T tally | link](c cluster, own T) ([]T, error) {
+// ErrOutOfStep says that the ranks came to an exchange for different things. Each of them gets it.
+var ErrOutOfStep = errors.New("internal error, please report it with the job: the ranks are out of step")
+
+// Is tells a model's errors by their first words, since only their text can travel.
+func (f failure) Is(target error) bool { return strings.HasPrefix(string(f), target.Error()) }
+
+// A message is a list of parts, each after its length: the type of a value, the value as JSON, and batches of entries.
+func appendPart(message, part []byte) []byte {
+	return append(binary.AppendUvarint(message, uint64(len(part))), part...)
+}
+
+func cutPart(message []byte) (part, rest []byte) {
+	size, width := binary.Uvarint(message)
+	return message[width:][:size], message[width:][size:]
+}
+
+// opening is the start of a message about a value.
+func opening[T any](value T) ([]byte, error) {
+	text, err := json.Marshal(value)
+	return appendPart(appendPart(nil, fmt.Appendf(nil, "%T", value)), text), err
+}
+
+// exchange gives the value that each rank's message opens with, and the rest of that message.
+func exchange[T any](c Cluster, out [][]byte) (values []T, rests [][]byte, err error) {
+	in, err := c.Exchange(out)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, rests = make([]T, len(in)), make([][]byte, len(in))
+	want := fmt.Sprintf("%T", values[0])
+	for rank, message := range in {
+		kind, message := cutPart(message)
+		if string(kind) != want {
+			return nil, nil, ErrOutOfStep
+		}
+		var text []byte
+		text, rests[rank] = cutPart(message)
+		if err := json.Unmarshal(text, &values[rank]); err != nil {
+			return nil, nil, err
+		}
+	}
+	return values, rests, nil
+}
+
+// Gather gives every rank's value to every rank. All ranks call it together, with one type that JSON can carry.
+func Gather[T any](c Cluster, own T) ([]T, error) {
+	message, err := opening(own)
+	if err != nil {
+		return nil, err
+	}
+	all, _, err := exchange[T](c, slices.Repeat([][]byte{message}, c.Size()))
+	return all, err
+}
+
+func gather[T any](c cluster, own T) ([]T, error) {
 	if c.size == 1 {
 		return []T{own}, nil
 	}
-	message, err := json.Marshal(own)
-	if err != nil {
-		return nil, err
-	}
-	in, err := c.link.Exchange(slices.Repeat([][]byte{message}, c.size))
-	if err != nil {
-		return nil, err
-	}
-	all := make([]T, c.size)
-	for rank := range all {
-		if err := json.Unmarshal(in[rank], &all[rank]); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+	return Gather(c.link, own)
 }
 
 // status is where a rank stands after it has expanded its share of a round.
@@ -80,48 +125,6 @@ type status struct {
 	News                []byte `json:",omitempty"`
 }
 
-// trade sends each rank the successors that it owns, adds those that arrive to the first sink's batches, and sums up
-// the statuses of all ranks. A message is a list of entries, a status, and the length of that status.
-func (c cluster) trade(own status, sinks []*Sink) (status, error) {
-	if c.size == 1 {
-		return own, nil
-	}
-	if c.translator != nil {
-		own.News = c.translator.News()
-	}
-	trailer, err := json.Marshal(own)
-	if err != nil {
-		return own, err
-	}
-	trailer = binary.LittleEndian.AppendUint32(trailer, uint32(len(trailer)))
-	out := sinks[0].outbox
-	for rank := range out {
-		for _, other := range sinks[1:] {
-			out[rank], other.outbox[rank] = append(out[rank], other.outbox[rank]...), other.outbox[rank][:0]
-		}
-		out[rank] = append(out[rank], trailer...)
-	}
-	in, err := c.link.Exchange(out)
-	if err != nil {
-		return own, err
-	}
-	var all status
-	for rank, message := range in {
-		end := len(message) - 4
-		start := end - int(binary.LittleEndian.Uint32(message[end:]))
-		var theirs status
-		if err := json.Unmarshal(message[start:end], &theirs); err != nil {
-			return own, err
-		}
-		all.merge(theirs)
-		if rank != c.rank {
-			c.receive(rank, theirs.News, message[:start], sinks[0])
-		}
-		out[rank] = out[rank][:0]
-	}
-	return all, nil
-}
-
 func (s *status) merge(other status) {
 	s.Pending = s.Pending || other.Pending
 	s.States, s.Transitions = s.States+other.States, s.Transitions+other.Transitions
@@ -130,15 +133,75 @@ func (s *status) merge(other status) {
 	}
 }
 
-func (c cluster) receive(rank int, news, entries []byte, into *Sink) {
-	if c.translator != nil {
-		c.translator.Learn(rank, news)
+// trade sends each rank the successors that it owns, adds those that arrive to the sinks' batches, and sums up the
+// statuses of all ranks.
+func (c cluster) trade(own status, sinks []*Sink) (all status, err error) {
+	if c.size == 1 {
+		return own, nil
 	}
+	if c.translator != nil {
+		own.News = c.translator.News()
+	}
+	head, err := opening(own)
+	if err != nil {
+		return all, err
+	}
+	for rank := range c.out {
+		c.out[rank] = append(c.out[rank][:0], head...)
+		for _, sink := range sinks {
+			if batch := sink.outbox[rank]; len(batch) > 0 {
+				c.out[rank], sink.outbox[rank] = appendPart(c.out[rank], batch), batch[:0]
+			}
+		}
+	}
+	statuses, rests, err := exchange[status](c.link, c.out)
+	if err != nil {
+		return all, err
+	}
+	var parcels []parcel
+	for rank, theirs := range statuses {
+		all.merge(theirs)
+		if rank != c.rank && c.translator != nil {
+			c.translator.Learn(rank, theirs.News)
+		}
+		for rest := rests[rank]; len(rest) > 0; {
+			p := parcel{from: rank}
+			p.entries, rest = cutPart(rest)
+			parcels = append(parcels, p)
+		}
+	}
+	c.receive(parcels, sinks)
+	return all, nil
+}
+
+// parcel is what one worker of another rank has sent in a round.
+type parcel struct {
+	from    int
+	entries []byte
+}
+
+// receive shares the parcels out, or else a rank with many workers would spend most of its time here on one.
+func (c cluster) receive(parcels []parcel, sinks []*Sink) {
+	var next atomic.Int32
+	work := func(into *Sink) {
+		for i := int(next.Add(1)) - 1; i < len(parcels); i = int(next.Add(1)) - 1 {
+			c.unpack(parcels[i], into)
+		}
+	}
+	var wg sync.WaitGroup
+	for i := 1; i < min(len(sinks), len(parcels)); i++ {
+		wg.Go(func() { work(sinks[i]) })
+	}
+	work(sinks[0])
+	wg.Wait()
+}
+
+func (c cluster) unpack(p parcel, into *Sink) {
 	var local []byte
-	for len(entries) > 0 {
+	for entries := p.entries; len(entries) > 0; {
 		state, size := cut(entries[hashSize:])
 		if c.translator != nil {
-			local = c.translator.Translate(local[:0], rank, state)
+			local = c.translator.Translate(local[:0], p.from, state)
 			state = local
 		}
 		into.keep(binary.LittleEndian.Uint64(entries), parentOf(entries[hashSize:]), state)
