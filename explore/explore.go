@@ -55,7 +55,7 @@ type Result struct {
 
 // Search looks for a shortest path to each goal. With no goals, it counts the states.
 func Search(ctx context.Context, m Model, goals []Goal, opts Options) (*Result, error) {
-	found, err := search.Run(ctx, worker{m, goals}, search.Options{
+	found, err := search.Run(ctx, worker{model: m, goals: goals}, search.Options{
 		Goals: len(goals), Workers: opts.Workers, MaxStates: opts.MaxStates, MaxMemory: opts.MaxMemory,
 	})
 	if err != nil {
@@ -92,21 +92,25 @@ func follow(m Model, hashes search.Path) *Path {
 type worker struct {
 	model Model
 	goals []Goal
+	state []byte
 }
 
-func (w worker) Worker() search.Worker    { return w }
-func (w worker) Initial() ([]byte, error) { return w.model.Initial(), nil }
-func (w worker) Hash(state []byte) uint64 { return search.Hash(state) }
+func (w worker) Worker() search.Worker     { return &w }
+func (w *worker) Initial() ([]byte, error) { return w.model.Initial(), nil }
 
-func (w worker) Expand(state []byte, out *search.Sink) error {
-	state = slices.Clip(state) // so that an append cannot reach into the store
+func (w *worker) Load(state []byte) uint64 {
+	w.state = slices.Clip(state) // so that an append cannot reach into the store
+	return search.Hash(state)
+}
+
+func (w *worker) Expand(out *search.Sink) error {
 	for i, goal := range w.goals {
-		if goal(state) {
+		if goal(w.state) {
 			out.Reach(i)
 		}
 	}
-	for _, next := range w.model.Next(state) {
-		out.Add(search.Hash(next), next)
+	for _, next := range w.model.Next(w.state) {
+		out.Add(search.Hash(next), slices.Clip(next)) // the spare capacity may be in use elsewhere
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/sccheck/sccheck/internal/search"
 )
@@ -74,36 +75,57 @@ func hashHead(head []byte) (hash uint64) {
 	return hash
 }
 
-// Hash gives the hash that encode gave.
-func (w *worker) Hash(state []byte) uint64 {
-	hash, rest := hashHead(state[:w.headSize()]), state[w.headSize():]
-	if w.memo == nil {
-		return search.Mix(hash + search.Hash(rest))
-	}
-	for i := range w.pairs {
-		hash += w.node(w.pairs[i].link, uvarint(&rest)).hash * w.pairs[i].weight
-	}
-	return search.Mix(hash)
-}
-
-// decode unpacks a state into w.now.
-func (w *worker) decode(state []byte) {
-	f, rest := &w.now, state[w.headSize():]
+// Load unpacks a state into w.now, and gives the hash that encode gave.
+func (w *worker) Load(state []byte) uint64 {
+	f, head := &w.now, state[:w.headSize()]
+	w.loaded, w.sum = append(w.loaded[:0], state...), hashHead(head)
+	at := len(head)
 	if w.budgeted() {
-		left := binary.LittleEndian.Uint32(state)
-		f.left, state = budget{uint16(left >> 16), uint16(left)}, state[4:]
+		left := binary.LittleEndian.Uint32(head)
+		f.left, head = budget{uint16(left >> 16), uint16(left)}, head[4:]
 	}
 	for i := range f.pending {
-		f.pending[i] = state[i/8]>>(i%8)&1 != 0
+		f.pending[i] = head[i/8]>>(i%8)&1 != 0
 	}
 	if w.memo == nil {
 		l := w.links[0]
-		l.unpack(&w.pair, rest)
+		w.sole.packed, f.nodes[0] = state[at:], &w.sole
+		l.unpack(&w.pair, w.sole.packed)
 		l.describe(&w.sole, &w.pair)
-		w.sole.packed, f.nodes[0] = rest, &w.sole
-		return
+		return search.Mix(w.sum + search.Hash(w.sole.packed))
 	}
+	sum, nodes, offsets := w.sum, f.nodes[:len(w.pairs)], w.offsets[:len(w.pairs)]
 	for i := range w.pairs {
-		f.nodes[i] = w.node(w.pairs[i].link, uvarint(&rest))
+		p, id, size := &w.pairs[i], uint64(state[at]), 1
+		if id >= 0x80 {
+			id, size = binary.Uvarint(state[at:])
+		}
+		known := w.known[p.link.index]
+		if id >= uint64(len(known)) {
+			known = w.catchUp(p.link)
+		}
+		n := known[id]
+		nodes[i], offsets[i], at, sum = n, at, at+size, sum+n.hash*p.weight
 	}
+	w.sum = sum
+	return search.Mix(sum)
+}
+
+// patch adds the successor that differs from w.now in one pair alone, if its number takes as many bytes as the old.
+func (w *worker) patch(pair int, to *node, out *search.Sink) bool {
+	from, number := w.now.nodes[pair], w.loaded[w.offsets[pair]:]
+	hash := search.Mix(w.sum + (to.hash-from.hash)*w.pairs[pair].weight)
+	switch {
+	case from.id|to.id < 1<<7:
+		number[0] = byte(to.id)
+		out.Add(hash, w.loaded)
+		number[0] = byte(from.id)
+	case (bits.Len32(from.id|1)+6)/7 == (bits.Len32(to.id|1)+6)/7:
+		binary.PutUvarint(number, uint64(to.id))
+		out.Add(hash, w.loaded)
+		binary.PutUvarint(number, uint64(from.id))
+	default:
+		return false
+	}
+	return true
 }

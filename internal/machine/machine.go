@@ -39,13 +39,15 @@ func tooBig(limit string) error {
 // Machine is a job compiled for the search. Its goals are the job's properties. Its marks are the job's moves,
 // marked when enabled, and then its properties, of which a `whenever` is marked when triggered.
 type Machine struct {
-	job      *job.Job
-	links    []*link
-	pairs    []pairing
-	bodies   []func(*frame) int // for each property that has a body
-	monitors []*monitor
-	bindings int // of all monitors
-	slots    int // for bound agents
+	job    *job.Job
+	links  []*link
+	pairs  []pairing
+	bodies []func(*frame) int // for each property that has a body
+	// stateGoals are those that a state can reach though it is not final, and no pair or step is at fault.
+	allGoals, stateGoals []int
+	monitors             []*monitor
+	bindings             int // of all monitors
+	slots                int // for bound agents
 	// watchesQuiet says that a monitor reads `quiet`.
 	watchesQuiet bool
 	symmetry     []orbit
@@ -93,7 +95,10 @@ func New(j *job.Job, symmetric bool) (*Machine, error) {
 		} else if !p.Kind.BuiltIn() {
 			body = m.compile(p.Body, false)
 		}
-		m.bodies = append(m.bodies, body)
+		m.bodies, m.allGoals = append(m.bodies, body), append(m.allGoals, goal)
+		if body != nil && p.Kind != job.Finally {
+			m.stateGoals = append(m.stateGoals, goal)
+		}
 	}
 	if symmetric {
 		m.symmetry = m.orbits()

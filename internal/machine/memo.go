@@ -49,16 +49,13 @@ func (w *worker) intern(l *link, p *pair, _ world.Kind) *node {
 	return n
 }
 
-// node looks a number up, taking the lock only for one that is new to the worker.
-func (w *worker) node(l *link, id uint64) *node {
-	if known := w.known[l.index]; id < uint64(len(known)) {
-		return known[id]
-	}
+// catchUp renews the worker's own list of a link's nodes, which it reads without the lock.
+func (w *worker) catchUp(l *link) []*node {
 	t := &w.memo.tables[l.index]
 	t.Lock()
 	defer t.Unlock()
 	w.known[l.index] = t.byID
-	return t.byID[id]
+	return t.byID
 }
 
 // memoise works out the steps of an interned node. Two workers may do so at once, and get the same.

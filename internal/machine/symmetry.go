@@ -11,8 +11,9 @@ import (
 // canonical form. With more, a role is sorted against the order already given to the smaller ones, and regardless
 // of the order of the larger: always a state that is symmetric to the first, and nearly always the same one.
 type orbit struct {
-	role    int
-	strands []strand
+	role, agents int
+	watched      bool // a monitor binds the role
+	strands      []strand
 }
 
 // strand is the pairs that the agents of an orbit have with one agent of another role.
@@ -27,10 +28,11 @@ func (m *Machine) orbits() []orbit {
 	var orbits []orbit
 	for role := range m.job.Roles {
 		if m.count(role) > 1 {
-			orbits = append(orbits, orbit{role: role})
+			watched := slices.ContainsFunc(m.monitors, func(mon *monitor) bool { return slices.Contains(mon.roles, role) })
+			orbits = append(orbits, orbit{role: role, agents: m.count(role), watched: watched})
 		}
 	}
-	slices.SortStableFunc(orbits, func(a, b orbit) int { return cmp.Compare(m.count(a.role), m.count(b.role)) })
+	slices.SortStableFunc(orbits, func(a, b orbit) int { return cmp.Compare(a.agents, b.agents) })
 	for i := range orbits {
 		o := &orbits[i]
 		for _, l := range m.links {
@@ -121,3 +123,31 @@ func (w *worker) sortAgents(o *orbit) {
 	}
 	sortByKeys(order, keys)
 }
+
+// findMirrors notes the pairs of each agent whose row is that of the agent before it. Swapping the two leaves w.now
+// as it is, so the steps of the second lead to nothing new.
+func (w *worker) findMirrors() {
+	if len(w.symmetry) == 0 {
+		return
+	}
+	clear(w.mirrored)
+	for i := range w.symmetry {
+		o := &w.symmetry[i]
+		if o.watched && slices.Contains(w.now.pending, true) {
+			continue
+		}
+	agents:
+		for agent := 1; agent < o.agents; agent++ {
+			for k := range o.strands {
+				if s := &o.strands[k]; w.now.nodes[s.pair(agent)] != w.now.nodes[s.pair(agent-1)] {
+					continue agents
+				}
+			}
+			for k := range o.strands {
+				w.mirrored[o.strands[k].pair(agent)] = true
+			}
+		}
+	}
+}
+
+func (s *strand) pair(agent int) int { return s.first + agent*s.stride + s.otherAt*s.otherStride }

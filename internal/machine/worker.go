@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/world"
 )
@@ -15,7 +17,12 @@ type worker struct {
 	enabled   []turn   // in now
 	order     [][]int  // for each role, the agent of next at each place of sorted
 	keys      []uint64
+	mirrored  []bool // for each pair of now: an earlier pair has the same steps, up to symmetry
 	state     []byte
+
+	loaded  []byte // now, packed
+	offsets []int  // of each pair's number in it
+	sum     uint64 // its hash, before the last mixing
 
 	stepper stepper
 	actions []action
@@ -37,6 +44,7 @@ func (m *Machine) newWorker() *worker {
 	w := &worker{
 		Machine: m, now: m.newFrame(), next: m.newFrame(), sorted: m.newFrame(), waits: make([]bool, m.bindings),
 		options: make([]*steps, len(m.pairs)), known: make([][]*node, len(m.links)),
+		mirrored: make([]bool, len(m.pairs)), offsets: make([]int, len(m.pairs)), state: make([]byte, 0, 64), loaded: make([]byte, 0, 64),
 	}
 	w.order = m.identity()
 	return w
@@ -61,20 +69,26 @@ func (w *worker) Initial() ([]byte, error) {
 	return state, nil
 }
 
-func (w *worker) Expand(state []byte, out *search.Sink) error {
-	w.decode(state)
+func (w *worker) Expand(out *search.Sink) error {
 	if err := w.lookUpOptions(); err != nil {
 		return err
 	}
-	found := w.successors(func(_ int, e *edge) {
-		if e != idle {
-			var hash uint64
-			w.state, hash = w.encode(w.state[:0], w.canonical())
-			out.Add(hash, w.state)
+	w.findMirrors()
+	patches := w.memo != nil && len(w.symmetry) == 0
+	found := w.successors(func(pair int, e *edge) {
+		if e == idle || pair >= 0 && (w.mirrored[pair] || patches && w.sameHead(e) && w.patch(pair, e.to, out)) {
+			return
 		}
+		var hash uint64
+		w.state, hash = w.encode(w.state[:0], w.canonical())
+		out.Add(hash, w.state)
 	})
-	for goal := range w.bodies {
-		if w.reaches(goal, found) {
+	goals := w.stateGoals
+	if found.final || found.faults != 0 || found.flags&(unshared|unequal) != 0 {
+		goals = w.allGoals
+	}
+	for _, goal := range goals {
+		if out.Wants(goal) && w.reaches(goal, found) {
 			out.Reach(goal)
 		}
 	}
@@ -87,6 +101,11 @@ func (w *worker) Expand(state []byte, out *search.Sink) error {
 		}
 	}
 	return nil
+}
+
+// sameHead reports whether an edge has left the budgets and the pending bits as they were.
+func (w *worker) sameHead(e *edge) bool {
+	return w.next.left == w.now.left && (!e.disturbs || slices.Equal(w.next.pending, w.now.pending))
 }
 
 func (w *worker) lookUpOptions() (err error) {

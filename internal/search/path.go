@@ -62,7 +62,7 @@ type link struct {
 func (s *search) traceBack(hash uint64) (Path, error) {
 	path := make(Path, s.result.Depth+1)
 	at := link{Parent: hintOf(hash)}
-	fits := func(h uint64, _ []byte) bool { return h == hash }
+	fits := func(h uint64) bool { return h == hash }
 	for depth := s.result.Depth; depth >= 0; depth-- {
 		links, err := gather(s.cluster, s.least(depth, at.Parent, fits))
 		if err != nil {
@@ -78,30 +78,30 @@ func (s *search) traceBack(hash uint64) (Path, error) {
 			return nil, errors.New("a state has lost its parent: the model is not deterministic")
 		}
 		path[depth] = at.Hash
-		fits = func(_ uint64, state []byte) bool { return slices.Contains(s.successors(state), path[depth]) }
+		fits = func(uint64) bool { return slices.Contains(s.successors(), path[depth]) }
 	}
 	return path, nil
 }
 
-// least finds the state with the least hash among this rank's states of a level that have the hint and fit.
-func (s *search) least(depth int, want hint, fits func(hash uint64, state []byte) bool) link {
+// least finds the state with the least hash among this rank's states of a level that have the hint and,
+// once loaded, fit.
+func (s *search) least(depth int, want hint, fits func(hash uint64) bool) link {
 	var best link
-	for records := s.store[want>>8].level(depth); len(records) > 0; {
-		state, size := cut(records)
-		hash := s.sinks[0].worker.Hash(state)
-		if hintOf(hash) == want && (!best.Found || hash < best.Hash) && fits(hash, state) {
-			best = link{hit{true, hash}, parentOf(records)}
+	for _, record := range s.store[want>>8].level(depth) {
+		state, _ := cut(record)
+		hash := s.sinks[0].worker.Load(state)
+		if hintOf(hash) == want && (!best.Found || hash < best.Hash) && fits(hash) {
+			best = link{hit{true, hash}, parentOf(record)}
 		}
-		records = records[size:]
 	}
 	return best
 }
 
-func (s *search) successors(state []byte) []uint64 {
+func (s *search) successors() []uint64 {
 	var hashes []uint64
 	out := s.sinks[0]
 	out.probe = func(hash uint64) { hashes = append(hashes, hash) }
-	_ = out.worker.Expand(state, out) // it has been expanded before, without an error
+	_ = out.worker.Expand(out) // it has been expanded before, without an error
 	out.probe = nil
 	return hashes
 }

@@ -7,6 +7,7 @@ package search
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -22,9 +23,10 @@ type Model interface {
 // Worker computes states for one goroutine at a time.
 type Worker interface {
 	Initial() ([]byte, error)
-	Hash(state []byte) uint64
-	// Expand tells out of each successor of the state, and of each goal and mark that the state reaches.
-	Expand(state []byte, out *Sink) error
+	// Load makes a state the current one, and gives its hash.
+	Load(state []byte) uint64
+	// Expand tells out of each successor of the current state, and of each goal and mark that it reaches.
+	Expand(out *Sink) error
 }
 
 // Options say what to look for, and within what limits. A zero limit is none.
@@ -54,10 +56,11 @@ type Result struct {
 	Stopped    error // the limit that was hit, or the context's error
 }
 
-// A worker's share of a round ends at this many successors, or bytes of them. Its batches should fit in its cache.
+// A worker's share of a round ends at so many bytes of records. Rounds grow with the store: the longer the batch of
+// a shard, the more use it makes of bringing that shard into the cache.
 const (
-	roundSize  = 1 << 15
-	roundBytes = 1 << 19
+	minRoundBytes = 1 << 19
+	maxRoundBytes = 1 << 23
 )
 
 type search struct {
@@ -78,7 +81,7 @@ func Run(ctx context.Context, m Model, opts Options) (*Result, error) {
 	s := &search{Options: opts, cluster: clusterOf(ctx, m)}
 	s.result.Paths, s.result.Marked = make([]Path, opts.Goals), make([]bool, opts.Marks)
 	for range min(opts.Workers, shards) {
-		s.sinks = append(s.sinks, newSink(m.Worker(), opts, s.cluster))
+		s.sinks = append(s.sinks, newSink(m.Worker(), &s.result, s.cluster))
 	}
 	defer context.AfterFunc(ctx, func() { s.halted.Store(true) })()
 
@@ -87,7 +90,7 @@ func Run(ctx context.Context, m Model, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hash := first.worker.Hash(initial); owner(hash, s.cluster.size) == s.cluster.rank {
+	if hash := first.worker.Load(initial); owner(hash, s.cluster.size) == s.cluster.rank {
 		first.keep(hash, 0, initial)
 		s.insert()
 	}
@@ -130,7 +133,7 @@ func (s *search) level(ctx context.Context) error {
 				own.Stop, own.Failure = failed, fault.Error()
 			}
 		}
-		own.Pending, own.States, own.Transitions = s.store.pending(), s.store.count(), s.transitions()
+		own.Pending, own.States, own.Transitions = s.store.backlog() > 0, s.store.count(), s.transitions()
 		all, err := s.cluster.trade(own, s.sinks)
 		if err != nil {
 			return err
@@ -151,7 +154,7 @@ func (s *search) level(ctx context.Context) error {
 }
 
 func (s *search) expand() error {
-	quota := roundSize
+	quota, roundBytes := math.MaxInt32, min(max(s.store.count()/len(s.sinks), minRoundBytes), maxRoundBytes)
 	if s.MaxStates > 0 { // so as not to overshoot
 		quota = min(quota, (s.MaxStates-s.store.count())/len(s.sinks)+1)
 	}
@@ -166,7 +169,7 @@ func (s *search) expand() error {
 			if i >= shards {
 				return
 			}
-			for sh := &s.store[i]; sh.pending() && working(); {
+			for sh := &s.store[i]; sh.backlog > 0 && working(); {
 				out.expand(sh.pop())
 			}
 		}
@@ -180,12 +183,12 @@ func (s *search) expand() error {
 }
 
 func (s *search) insert() {
-	bytes := 0
+	records := 0
 	for _, out := range s.sinks {
-		bytes, out.kept = bytes+out.kept, 0
+		records, out.kept = records+out.kept, 0
 	}
 	var next atomic.Int32
-	s.parallel(bytes/16, func(*Sink) {
+	s.parallel(records/16, func(*Sink) {
 		for i := next.Add(1) - 1; i < shards; i = next.Add(1) - 1 {
 			for _, out := range s.sinks {
 				if batch := out.batches[i]; len(batch) > 0 {
@@ -197,10 +200,10 @@ func (s *search) insert() {
 	})
 }
 
-// parallel runs a task on as many workers as the amount of work, in bytes of states, can keep busy.
+// parallel runs a task on as many workers as the amount of work, in states to expand, can keep busy.
 func (s *search) parallel(work int, task func(*Sink)) {
 	var wg sync.WaitGroup
-	for _, out := range s.sinks[1:min(len(s.sinks), 1+work/512)] {
+	for _, out := range s.sinks[1:min(len(s.sinks), 1+work/64)] {
 		wg.Go(func() { task(out) })
 	}
 	task(s.sinks[0])

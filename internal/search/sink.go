@@ -1,6 +1,9 @@
 package search
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Sink receives what a [Worker] finds out about one state.
 type Sink struct {
@@ -8,10 +11,11 @@ type Sink struct {
 	rank, ranks int
 	current     uint64 // the hash of the state that is being expanded
 	transitions int
-	sent        int // bytes of successors in this round
-	kept        int // bytes added to batches since the last insertion
+	sent        int // bytes of records in this round
+	kept        int // records added to batches since the last insertion
 	err         error
 
+	paths []Path // the search's own, which change only between levels
 	goals []hit
 	marks []bool
 
@@ -33,21 +37,23 @@ func (h *hit) offer(other hit) {
 	}
 }
 
-func newSink(w Worker, opts Options, c cluster) *Sink {
+func newSink(w Worker, r *Result, c cluster) *Sink {
 	return &Sink{
 		worker: w, rank: c.rank, ranks: c.size,
-		goals: make([]hit, opts.Goals), marks: make([]bool, opts.Marks), outbox: make([][]byte, c.size),
+		paths: r.Paths, goals: make([]hit, len(r.Paths)), marks: make([]bool, len(r.Marked)),
+		outbox: make([][]byte, c.size),
 	}
 }
 
-// Add notes a successor, with the hash that [Worker.Hash] gives for it. The state is copied.
+// Add notes a successor, with the hash that [Worker.Load] gives for it. The state is copied, soonest if it has 16
+// bytes of capacity.
 func (s *Sink) Add(hash uint64, state []byte) {
 	if s.probe != nil {
 		s.probe(hash)
 		return
 	}
 	s.transitions++
-	s.sent += len(state)
+	s.sent += hintSize + 1 + len(state)
 	if s.ranks > 1 {
 		if to := owner(hash, s.ranks); to != s.rank {
 			s.outbox[to] = appendEntry(s.outbox[to], hash, hintOf(s.current), state)
@@ -74,39 +80,35 @@ func (s *Sink) Mark(mark int) {
 // Marked reports whether this worker has reached a mark before, and so need not look for it.
 func (s *Sink) Marked(mark int) bool { return s.marks[mark] }
 
+// Wants reports whether a goal has yet to be reached at a lesser depth.
+func (s *Sink) Wants(goal int) bool { return s.paths[goal] == nil }
+
 func (s *Sink) keep(hash uint64, parent hint, state []byte) {
 	batch := &s.batches[shardOf(hash)]
-	*batch = appendEntry(*batch, hash, parent, state)
-	s.kept += entryHead + len(state)
+	b, n := *batch, len(state)
+	if cap(b)-len(b) < n+2*slack {
+		b = slices.Grow(b, n+2*slack)
+	}
+	if n <= keyHead && cap(state) >= keyHead { // a move of fixed size costs far less than a call to copy
+		record := (*[hintSize + 1 + keyHead]byte)(b[len(b):cap(b)])
+		binary.LittleEndian.PutUint32(record[:], uint32(parent)|uint32(n)<<(8*hintSize))
+		start := [keyHead]byte(state[:keyHead])
+		*(*[keyHead]byte)(record[hintSize+1:]) = start
+		*batch = b[:len(b)+hintSize+1+n]
+	} else {
+		*batch = appendRecord(b, parent, state)
+	}
+	s.kept++
 }
 
 func (s *Sink) expand(state []byte) {
-	s.current = s.worker.Hash(state)
-	s.err = s.worker.Expand(state, s)
+	s.current = s.worker.Load(state)
+	s.err = s.worker.Expand(s)
 }
 
-// A record, as the store keeps it, is a hint, a length and a state. An entry of a batch is a hash and a record.
-const (
-	hashSize  = 8
-	hintSize  = 2
-	entryHead = hashSize + hintSize + 1 // for a state of under 128 bytes
-)
+// An entry of an outbox is a hash and a record.
+const hashSize = 8
 
-func appendEntry(batch []byte, hash uint64, parent hint, state []byte) []byte {
-	batch = binary.LittleEndian.AppendUint64(batch, hash)
-	batch = binary.LittleEndian.AppendUint16(batch, uint16(parent))
-	batch = binary.AppendUvarint(batch, uint64(len(state)))
-	return append(batch, state...)
+func appendEntry(outbox []byte, hash uint64, parent hint, state []byte) []byte {
+	return appendRecord(binary.LittleEndian.AppendUint64(outbox, hash), parent, state)
 }
-
-// cut splits off the record at the start of b.
-func cut(b []byte) (state []byte, size int) {
-	n, width := uint64(b[hintSize]), 1
-	if n >= 0x80 {
-		n, width = binary.Uvarint(b[hintSize:])
-	}
-	size = hintSize + width + int(n)
-	return b[hintSize+width : size], size
-}
-
-func parentOf(record []byte) hint { return hint(binary.LittleEndian.Uint16(record)) }
