@@ -2,10 +2,12 @@ package job
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
 )
 
@@ -106,6 +108,30 @@ func (c *checker) entries(n *yamldoc.Node, kind, plural string) ([]yamldoc.Pair,
 		c.name(p.Key, kind)
 	}
 	return pairs, n != nil && (n.Kind == yamldoc.Map || n.Kind == yamldoc.Null)
+}
+
+// entry reads the fields of one entry of a section. One that a dotted key created and left incomplete is likely a slip
+// for another.
+func (c *checker) entry(
+	section *yamldoc.Node, p yamldoc.Pair, kind string, keys []string, required ...string,
+) map[string]*yamldoc.Node {
+	fields := c.Fields(p.Value, titled(kind, p.Key), keys...)
+	incomplete := slices.ContainsFunc(required, func(key string) bool { return fields[key] == nil })
+	if p.Value.Implied && incomplete && !c.Full() && c.slip(p.Key, p.Key.Text, kind, section) {
+		return nil
+	}
+	c.Require(p.Key, fields, titled(kind, p.Key), required...)
+	return fields
+}
+
+// slip reports a name in a dotted key if it is a near miss of another entry of the section.
+func (c *checker) slip(key *yamldoc.Node, name, kind string, section *yamldoc.Node) bool {
+	meant, ok := nearmiss.Find(name, slices.DeleteFunc(section.Keys(), func(k string) bool { return k == name }))
+	if ok {
+		c.ErrorfAt(key, strings.LastIndex(key.Text, name), "there is no %s %s to change; did you mean %s?",
+			kind, yamldoc.Quote(name), yamldoc.Quote(meant))
+	}
+	return ok
 }
 
 func (c *checker) name(key *yamldoc.Node, kind string) bool {

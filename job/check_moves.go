@@ -12,9 +12,7 @@ func (c *checker) moves(n *yamldoc.Node) bool {
 	pairs, ok := c.entries(n, "move", "moves")
 	guards := make([]*yamldoc.Node, len(pairs))
 	for i, p := range pairs {
-		what := titled("move", p.Key)
-		fields := c.Fields(p.Value, what, moveKeys...)
-		c.Require(p.Key, fields, what, "by")
+		fields := c.entry(n, p, "move", moveKeys, "by")
 		m := c.move(p.Key, fields)
 		c.Moves, guards[i] = append(c.Moves, m), fields["when"]
 		c.scope.Moves.Add(m.Name, expr.Subject{

@@ -117,12 +117,10 @@ func (c *checker) link(key *yamldoc.Node, a, b *Role) [2]int {
 func (c *checker) commitments(n *yamldoc.Node) bool {
 	pairs, ok := c.entries(n, "commitment", "commitments")
 	for _, p := range pairs {
-		what := titled("commitment", p.Key)
-		fields := c.Fields(p.Value, what, commitmentKeys...)
-		c.Require(p.Key, fields, what, commitmentKeys...)
+		fields := c.entry(n, p, "commitment", commitmentKeys, commitmentKeys...)
 		k := &Commitment{p.Key.Text, c.role(fields["debtor"], "debtor"), c.role(fields["creditor"], "creditor")}
 		if k.Debtor != nil && k.Debtor == k.Creditor {
-			c.Errorf(fields["creditor"], "the debtor and the creditor of %s must be different roles", what)
+			c.Errorf(fields["creditor"], "the debtor and the creditor of %s must be different roles", titled("commitment", p.Key))
 			k.Creditor = nil
 		}
 		c.Commitments = append(c.Commitments, k)

@@ -187,5 +187,17 @@ func (c *checker) edit(root *yamldoc.Node, changes []yamldoc.Pair) *yamldoc.Node
 			allowed = append(allowed, p)
 		}
 	}
-	return c.Edit(root, allowed)
+	edited, absent := c.Edit(root, allowed)
+	const examined = 8 // each is compared with a whole section
+	for _, key := range absent[:min(len(absent), examined)] {
+		// Removing what is absent is harmless, unless a slip leaves in the entry that was meant.
+		plural, name, _ := strings.Cut(key.Text, ".")
+		section, kind := root.Get(plural), entryKinds[plural]
+		if kind != "" && section != nil && section.Get(name) == nil && !strings.Contains(name, ".") {
+			c.slip(key, name, kind, section)
+		}
+	}
+	return edited
 }
+
+var entryKinds = map[string]string{"roles": "role", "commitments": "commitment", "moves": "move", "properties": "property"}

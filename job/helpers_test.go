@@ -7,6 +7,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/sccheck/sccheck/job"
 )
 
@@ -82,5 +85,22 @@ func refused(t *testing.T, cases []refusal) {
 				t.Errorf("want one error, at %d:%d, with %q; got\n%v", line, column, c.cause, list)
 			}
 		})
+	}
+}
+
+// These give a whole job with one part of interest.
+func move(fields string) string { return base + "  m: {" + fields + "}\n" }
+func say(token string) string   { return base + "  m:\n    by: a\n    say: " + token + "\n" }
+func guard(text string) string  { return base + "  m:\n    by: a\n    to: b\n    when: " + text + "\n" }
+func always(text string) string { return base + "properties:\n  p:\n    always: " + text + "\n" }
+func roles(list string) string {
+	return "sccheck: 1\nroles: {" + list + "}\ncommitments: {}\nmoves: {}\n"
+}
+
+// same compares all that the jobs export.
+func same(t *testing.T, got, want *job.Job) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(job.Job{})); diff != "" {
+		t.Errorf("another job (-want +got):\n%s", diff)
 	}
 }

@@ -94,8 +94,21 @@ func (p *phrase) end() bool {
 	return !p.failed
 }
 
+var (
+	tokenVerbs = []string{"propose", "accept", "reject", "counter"}
+	deedVerbs  = []string{"fulfil", "violate"}
+)
+
+// notAmong reports a phrase that starts with a verb of the move's other key.
+func (p *phrase) notAmong(verbs []string, key string) {
+	if w := p.words[0]; slices.Contains(verbs, w.Text) {
+		p.fail(w, "%s goes under `%s`", w, key)
+	}
+}
+
 func (p *phrase) token() (t Token) {
-	verb := p.keyword("propose adopt task within 1", "propose", "accept", "reject", "counter")
+	p.notAmong(deedVerbs, "do")
+	verb := p.keyword("propose adopt task within 1", tokenVerbs...)
 	if verb != "propose" {
 		t.Reply = &Reply{p.operation(verb), verb == "accept"}
 	}
@@ -110,8 +123,9 @@ func (p *phrase) token() (t Token) {
 }
 
 func (p *phrase) deed() *Deed {
+	p.notAmong(tokenVerbs, "say")
 	outcome := model.Performed
-	if p.keyword("fulfil task", "fulfil", "violate") == "violate" {
+	if p.keyword("fulfil task", deedVerbs...) == "violate" {
 		outcome = model.Failed
 	}
 	return &Deed{p.commitment(), outcome}

@@ -117,6 +117,8 @@ var stumbles = map[string]string{
 func (p *parser) unexpected(wanted string) {
 	if w := p.peek(); stumbles[w.Text] != "" {
 		p.fail(w, "write %q in place of %s", stumbles[w.Text], w)
+	} else if strings.ContainsAny(w.Text, "“”„‘’") {
+		p.fail(w, "%s is not a quote to YAML; use straight quotes", w)
 	} else {
 		p.fail(w, "expected %s, found %s", wanted, w)
 	}

@@ -7,16 +7,19 @@ import (
 
 // Edit gives a mapping with the changes made to it in order. Each key is a dotted path, whose missing parents are
 // created; a null value removes the key. Only the mappings on the paths are copied, and each of them once.
-func (c *Checker) Edit(root *Node, changes []Pair) *Node {
+// It also gives the dotted keys of the removals that found nothing to remove.
+func (c *Checker) Edit(root *Node, changes []Pair) (edited *Node, absent []*Node) {
 	e := editor{}
 	root = e.own(root)
 	for _, change := range changes {
-		c.change(e, root, change)
+		if !c.change(e, root, change) && change.Value.Kind == Null {
+			absent = append(absent, change.Key)
+		}
 	}
 	for n := range e {
 		n.Pairs = slices.DeleteFunc(n.Pairs, func(p Pair) bool { return p.Key == nil })
 	}
-	return root
+	return root, absent
 }
 
 // editor has the mappings that an edit made and so may change, each with the index of its keys.
@@ -26,7 +29,7 @@ func (e editor) own(n *Node) *Node {
 	if e[n] != nil {
 		return n
 	}
-	n = &Node{Kind: Map, Pairs: slices.Clone(n.Pairs), source: n.source, at: n.at}
+	n = &Node{Kind: Map, Pairs: slices.Clone(n.Pairs), Implied: n.Implied, source: n.source, at: n.at}
 	e[n] = make(map[string]int, len(n.Pairs))
 	for i, p := range n.Pairs {
 		e[n][p.Key.Text] = i
@@ -34,21 +37,22 @@ func (e editor) own(n *Node) *Node {
 	return n
 }
 
-func (c *Checker) change(e editor, n *Node, change Pair) {
+// change reports whether the key was there.
+func (c *Checker) change(e editor, n *Node, change Pair) (found bool) {
 	dotted := change.Key
 	path := strings.SplitN(dotted.Text, ".", MaxDepth+1)
 	if len(path) > MaxDepth || slices.Contains(path, "") {
 		c.Errorf(dotted, "%s is not a dotted key, such as network.delay", Quote(dotted.Text))
-		return
+		return false
 	}
 	offset := 0
 	for depth, name := range path {
-		i, found := e[n][name]
-		if !found {
+		var i int
+		if i, found = e[n][name]; !found {
 			key := &Node{Kind: Scalar, Text: name, source: dotted.source, at: dotted.locate(offset)}
 			i = len(n.Pairs)
 			e[n][name] = i
-			n.Pairs = append(n.Pairs, Pair{key, &Node{source: key.source, at: key.at}})
+			n.Pairs = append(n.Pairs, Pair{key, &Node{Implied: true, source: key.source, at: key.at}})
 		}
 		offset += len(name) + 1
 		entry := &n.Pairs[i]
@@ -61,10 +65,11 @@ func (c *Checker) change(e editor, n *Node, change Pair) {
 		case entry.Value.Kind == Scalar || entry.Value.Kind == List:
 			c.ErrorfAt(dotted, offset, "cannot set %s: %.60s is %s, not a mapping; replace it as a whole",
 				Quote(dotted.Text), dotted.Text[:offset-1], entry.Value.describe())
-			return
+			return true
 		default:
 			entry.Value = e.own(entry.Value)
 			n = entry.Value
 		}
 	}
+	return found
 }

@@ -39,6 +39,8 @@ type Node struct {
 	Items []*Node // of a List
 	Pairs []Pair  // of a Map, in the order written, with no key twice
 
+	Implied bool // it was not written, but made by [Checker.Edit] as the missing parent of a key
+
 	source *source
 	at     int // an index into the source's text
 	size   int
@@ -58,6 +60,15 @@ func (n *Node) Get(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// Keys gives the keys of a mapping.
+func (n *Node) Keys() []string {
+	keys := make([]string, len(n.Pairs))
+	for i, p := range n.Pairs {
+		keys[i] = p.Key.Text
+	}
+	return keys
 }
 
 // Size measures a parsed node with its aliases written out: the bytes of each text, and a few more for each node.

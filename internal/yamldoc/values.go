@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +52,8 @@ func (c *Checker) UnknownKey(n *Node, key, what string, known []string) {
 	hint := nearmiss.Hint(key, known)
 	if before, _, ok := strings.Cut(key, ":"); ok && slices.Contains(known, before) {
 		hint = "; put a space after the colon"
+	} else if before, after, ok := strings.Cut(key, "."); ok && slices.Contains(known, before) {
+		hint = fmt.Sprintf("; put %s in a mapping under %s", Quote(after), before)
 	}
 	c.ErrorfAt(n, strings.LastIndex(n.Text, key), "unknown key %s in %s%s", Quote(key), what, hint)
 }
