@@ -32,15 +32,15 @@ type JointAction struct {
 	DependsOn          model.Action // the action between the same two agents whose result this one uses, if any
 }
 
-// Activity is a joint activity: who plays which role, and what the names of actions stand for. §4.4 describes one in
-// prose only.
+// Activity is a joint activity: who plays which role, and what the names of actions stand for. Reconstructed from
+// §4.4, as are its parts.
 type Activity struct {
 	Roles   map[model.AgentID]Role
 	Actions map[model.Action]JointAction
 }
 
-// ContractNet is the activity of §4.4. A bidder produces a "bid", the manager's "evaluation" is of that bid, and the
-// bidder's "work" carries out the bid that was evaluated.
+// ContractNet is the activity of §4.4, reconstructed from the prose. A bidder produces a "bid", the manager's
+// "evaluation" is of that bid, and the bidder's "work" carries out the bid that was evaluated.
 func ContractNet(manager model.AgentID, bidders ...model.AgentID) Activity {
 	roles := map[model.AgentID]Role{manager: Manager}
 	for _, bidder := range bidders {

@@ -1,7 +1,9 @@
 // Package pfp is the protocol for proposals of Conversational Semantics with Social Commitments (§2.2), the levels
 // of meaning that §4 builds on it, and one party's handling of what it witnesses, which is a [Record].
 //
-// Each schema of the paper is one declaration under the paper's name.
+// Each schema of the paper is one declaration under the paper's name. One that the paper describes or uses without
+// printing it is marked as reconstructed. Where a printed schema and the prose disagree, the declaration follows
+// the prose and says so.
 package pfp
 
 import (
@@ -42,23 +44,23 @@ func ToReply(s model.ToSpeak) []model.Reply {
 	return replies
 }
 
-// ToAccept is the acceptances of a speech act: its accept tokens that are well-formed replies. §4.1 describes this
-// schema and the next four, but neither names nor prints them.
+// ToAccept is the acceptances of a speech act: its accept tokens that are well-formed replies. Reconstructed from
+// §4.1, which neither names nor prints it.
 func ToAccept(s model.ToSpeak) []model.Accept { return only[model.Accept](ToReply(s)) }
 
-// ToReject is the rejections of a speech act: its reject tokens that are well-formed replies.
+// ToReject is the rejections of a speech act: its reject tokens that are well-formed replies. Reconstructed from §4.1.
 func ToReject(s model.ToSpeak) []model.Reject { return only[model.Reject](ToReply(s)) }
 
 // ToCounter is the counterproposals of a speech act: its counter tokens that are both a well-formed reply and a
-// well-formed proposal.
+// well-formed proposal. Reconstructed from §4.1.
 func ToCounter(s model.ToSpeak) []model.Counter { return countersAmong(ToReply(s), ToPropose(s)) }
 
 // ToOffer is the offers of a speech act: its well-formed proposals, to adopt or to discharge, of a commitment whose
-// debtor is the speaker.
+// debtor is the speaker. Reconstructed from §4.1.
 func ToOffer(s model.ToSpeak) []model.Propose { return owedBy(s.Speaker, ToPropose(s)) }
 
 // ToRequest is the requests of a speech act: its well-formed proposals, to adopt or to discharge, of a commitment
-// whose debtor is the addressee.
+// whose debtor is the addressee. Reconstructed from §4.1.
 func ToRequest(s model.ToSpeak) []model.Propose { return owedBy(s.Addressee, ToPropose(s)) }
 
 func only[T model.Reply](replies []model.Reply) []T {

@@ -52,8 +52,8 @@ func SharedProposals(i model.Interval, c Conversation, op model.Operation) Conve
 	return found
 }
 
-// SharedReplies is the utterances of the conversation that were made within i and reply to op. §4.2 describes this
-// schema but does not print it.
+// SharedReplies is the utterances of the conversation that were made within i and reply to op. Reconstructed from
+// §4.2, which does not print it.
 func SharedReplies(i model.Interval, c Conversation, op model.Operation) Conversation {
 	var found Conversation
 	for _, w := range c {
@@ -135,34 +135,34 @@ func Proposing(u *model.Utterance, g Ground) []model.Propose {
 	return where(ToPropose(u.SpeechAct), func(p model.Propose) bool { return SoundProposal(u.Time, c, p) })
 }
 
-// Replying is the replies of an utterance that are well formed and sound (§4.2).
+// Replying is the replies of an utterance that are well formed and sound (§4.2). A speaker's reply to its own
+// proposal counts only under [AdmitLiteral].
 func Replying(u *model.Utterance, g Ground) []model.Reply {
 	w, c := g.witnessing(u)
 	return where(ToReply(u.SpeechAct), func(r model.Reply) bool { return SoundReply(w, c, r.Answers(), g.Rules) })
 }
 
-// Accepting is the sound acceptances of an utterance. §4.2 suggests this schema and the next four, but does not
-// print them.
+// Accepting is the sound acceptances of an utterance. Reconstructed from §4.2, which only suggests it.
 func Accepting(u *model.Utterance, g Ground) []model.Accept {
 	return only[model.Accept](Replying(u, g))
 }
 
-// Rejecting is the sound rejections of an utterance.
+// Rejecting is the sound rejections of an utterance. Reconstructed from §4.2.
 func Rejecting(u *model.Utterance, g Ground) []model.Reject {
 	return only[model.Reject](Replying(u, g))
 }
 
-// Countering is the counterproposals of an utterance whose two halves are both sound.
+// Countering is the counterproposals of an utterance whose two halves are both sound. Reconstructed from §4.2.
 func Countering(u *model.Utterance, g Ground) []model.Counter {
 	return countersAmong(Replying(u, g), Proposing(u, g))
 }
 
-// Offering is the sound proposals of an utterance whose debtor is the speaker.
+// Offering is the sound proposals of an utterance whose debtor is the speaker. Reconstructed from §4.2.
 func Offering(u *model.Utterance, g Ground) []model.Propose {
 	return owedBy(u.SpeechAct.Speaker, Proposing(u, g))
 }
 
-// Requesting is the sound proposals of an utterance whose debtor is the addressee.
+// Requesting is the sound proposals of an utterance whose debtor is the addressee. Reconstructed from §4.2.
 func Requesting(u *model.Utterance, g Ground) []model.Propose {
 	return owedBy(u.SpeechAct.Addressee, Proposing(u, g))
 }

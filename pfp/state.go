@@ -27,7 +27,8 @@ func Withdrawal(u *model.Utterance, g Ground) []model.SocialCommitmentState {
 }
 
 // Release is the part of [ProposingStateDischarge] whose creditor is the speaker, and so whose debtor is the
-// addressee. §4.3 describes this schema but does not print it.
+// addressee. Reconstructed from §4.3, which does not print it. The text can also be read as a refinement of
+// [Withdrawal]; that reading is the intersection of the two.
 func Release(u *model.Utterance, g Ground) []model.SocialCommitmentState {
 	return where(ProposingStateDischarge(u, g), func(sc model.SocialCommitmentState) bool {
 		return sc.Commitment.Creditor == u.SpeechAct.Speaker
@@ -35,7 +36,7 @@ func Release(u *model.Utterance, g Ground) []model.SocialCommitmentState {
 }
 
 // RequestingAdoption is the commitments that an utterance soundly asks its addressee to take on. Each is inactive,
-// since an adoption makes a new copy whatever copies there are. §4.4 uses this schema without defining it.
+// since an adoption makes a new copy whatever copies there are. Reconstructed: §4.4 uses it undefined.
 func RequestingAdoption(u *model.Utterance, g Ground) []model.SocialCommitmentState {
 	var requested []model.SocialCommitmentState
 	for _, p := range Requesting(u, g) {

@@ -15,7 +15,9 @@ func (s schemas) conversationalClaims() []Claim {
 		windows = "with each end of a window from 1 before its proposal to 3 after"
 		walked  = "Every run of up to 6 steps in which two agents make overlapping requests, answer and counter them."
 	)
-	printed, byID := s.soundReply(replyReading{}), runsOf("free-talk", "replies.match=id")
+	printed, lenient := s.soundReply(replyReading{}), s.soundReply(replyReading{keepEnded: true})
+	byID := s.runsOf("free-talk", "replies.match=id")
+	byDeadline := s.runsOf("free-talk", "replies.match=earliest-deadline", twoUrgent, "moves.postpone.when=false")
 	return []Claim{{
 		Name: "empty-window", Section: "4.2", Expect: job.Violated, Fault: OneReading,
 		Text:    "A sound proposal can be replied to.",
@@ -29,7 +31,7 @@ func (s schemas) conversationalClaims() []Claim {
 	}, {
 		Name: "inclusive-within", Section: "4.2", Expect: job.Violated, Fault: OneReading,
 		Text:    "The first reply to a lone proposal, within its window, is sound.",
-		Reading: "The paper does not define within(from, t). Here it includes t, as an interval does in SharedProposals. The authors surely meant the other reading, which all other claims use.",
+		Reading: "The paper does not define within(from, t). Here it includes t, as an interval does in SharedProposals. The other reading is plainly the intended one, and all other claims use it.",
 		Bounds:  "Every conversation of up to 4 steps with one proposal, " + windows + ".",
 		Check:   talks(loneProposal).upTo(4, firstReplyRefused(s.soundReply(replyReading{inclusive: true}))),
 		Repair: &Repair{
@@ -51,11 +53,21 @@ func (s schemas) conversationalClaims() []Claim {
 		Text:    "Only the other party can accept a proposal, so no commitment arises without the consent of both.",
 		Reading: "Figure 2 and §5 require this, but neither SharedProposals nor SoundReply asks who made the proposal.",
 		Bounds:  "Every run of the example self-acceptance.",
-		Check:   runsOf("self-acceptance").keep("consent"),
+		Check:   s.runsOf("self-acceptance").keep("consent"),
 		Repair: &Repair{
-			Text: "Let an acceptance answer only the other party's proposals. The sound replies are then exactly those of Figure 2, which lets a proposer reject or counter its own proposal.",
-			Check: allOf(variantOf("self-acceptance", "other_party_only").keep("consent"),
+			Text: "Let an acceptance answer only the other party's proposals. The sound replies are then exactly those of Figure 2, which lets a proposer reject or counter its own proposal; that is checked as for protocol-for-proposals.",
+			Check: allOf(s.variantOf("self-acceptance", "other_party_only").keep("consent"),
 				followFigure2(s.soundReply(replyReading{otherParty: true}), true)),
+		},
+	}, {
+		Name: "twin-proposals", Section: "4.2", Expect: job.Violated, Fault: Gap,
+		Text:    "One proposing utterance leads to at most one adoption of a commitment, as §3 requires.",
+		Reading: "ToReply rules out two replies about one commitment in a message, but ToPropose has no such clause. SoundReply counts earlier replies only from the start of the window that is open.",
+		Bounds:  "Every message that proposes one adoption once or twice, with windows that do not overlap and end up to 3 after it, and up to 3 further steps.",
+		Check:   talks(twinProposals).upTo(4, adoptedTwice(printed)),
+		Repair: &Repair{
+			Text:  "Call a proposal ill formed if its message proposes the same operation again, as a job does.",
+			Check: talks(twinProposals).upTo(4, adoptedTwice(s.soundReply(replyReading{noTwins: true}))),
 		},
 	}, {
 		Name: "sound-reply-is-safe", Section: "4.2", Expect: job.Holds,
@@ -64,15 +76,15 @@ func (s schemas) conversationalClaims() []Claim {
 		Bounds:  walked,
 		Check:   byID.upTo(6, answersNothing(printed)),
 	}, {
-		Name: "sound-reply-too-strict", Section: "4.2", Expect: job.Violated, Fault: Slip,
+		Name: "sound-reply-too-strict", Section: "4.2", Expect: job.Violated, Fault: Gap,
 		Text:    "A reply is sound whenever a proposal is still open and unanswered.",
 		Reading: "Replies carry identifiers, so there is one truth about which proposals are answered. Without them the schema's caution has a use: see sound-replies-suffice.",
 		Bounds:  walked,
 		Check:   byID.upTo(6, legitimateRefused(printed)),
 		Repair: &Repair{
-			Text: "Keep proposals whose windows have ended in the matching, and call a reply sound if it lets one more proposal be answered. Use it with one of §4.5's remedies.",
-			Check: allOf(byID.upTo(6, legitimateRefused(s.soundReply(replyReading{keepEnded: true}))),
-				followFigure2(s.soundReply(replyReading{keepEnded: true}), false)),
+			Text: "Keep proposals whose windows have ended in the matching, and call a reply sound if it lets one more proposal be answered. This needs one of §4.5's remedies, since the utterances alone do not show which proposal is left. Where one party proposes and the earliest deadline wins, it is exact: nor is any reply sound that has nothing to answer.",
+			Check: allOf(byID.upTo(6, legitimateRefused(lenient)), followFigure2(lenient, false),
+				byDeadline.upTo(6, legitimateRefused(lenient)), byDeadline.upTo(6, answersNothing(lenient))),
 		},
 	}}
 }
@@ -96,6 +108,44 @@ func loneProposal(t talk) []model.ToSpeak {
 		return nil
 	}
 	return slices.DeleteFunc(anyWindows(t), func(act model.ToSpeak) bool { return (act.Speaker == alice) != (len(t) == 0) })
+}
+
+// twinProposals is one message that requests the task once or twice, and then acceptances and silences.
+func twinProposals(t talk) []model.ToSpeak {
+	if len(t) > 0 {
+		return []model.ToSpeak{says(bob, alice, acceptTask), silence}
+	}
+	var requests []model.Propose
+	for from := 1; from <= 3; from++ {
+		for until := from; until <= 3; until++ {
+			requests = append(requests, model.Propose{Proposing: adoptTask, Reply: window(1, from, until)})
+		}
+	}
+	var acts []model.ToSpeak
+	for _, first := range requests {
+		acts = append(acts, says(alice, bob, first))
+		for _, second := range requests {
+			if first.Reply.Until.Before(second.Reply.From) {
+				acts = append(acts, says(alice, bob, first, second))
+			}
+		}
+	}
+	return acts
+}
+
+func adoptedTwice(sound replySchema) func(talk) string {
+	return func(t talk) string {
+		adoptions := 0
+		for i, u := range t {
+			if u.SpeechAct.Speaker == bob && sound(u, t[:i+1].shared(), acceptTask) {
+				adoptions++
+			}
+		}
+		if adoptions > 1 {
+			return "Both acceptances are sound, so two identical commitments rest on the one utterance of step 1."
+		}
+		return ""
+	}
 }
 
 func unanswerable(proposal proposalSchema, reply replySchema) func(talk) string {

@@ -16,26 +16,25 @@ func (s schemas) imageClaims() []Claim {
 		Text:    "Agents that follow the protocol keep the invariants of Agent, ImageHolder, Image and UtteranceHolder.",
 		Reading: "An agent's image of itself is the union of its images of others. No two utterances are simultaneous, as UtteranceHolder requires.",
 		Bounds:  bounds,
-		Check:   runsOf("three-agents").upTo(steps, s.brokenInvariant),
+		Check:   s.runsOf("three-agents").upTo(steps, s.brokenInvariant),
 	}, {
 		Name: "independent-utterances", Section: "3", Expect: job.Holds,
 		Text:    "Identical commitments are adopted and discharged through different utterances, so each has a state of its own.",
 		Reading: "In no record is one utterance the proposal, or the acceptance, behind two copies. Each party matches replies to proposals as it likes.",
 		Bounds:  freeTalkBounds,
-		Check:   runsOf("free-talk").keep("consent"),
+		Check:   s.runsOf("free-talk", twoUrgent).keep("consent"),
 	}, {
 		Name: "utterances-shared", Section: "3.1", Expect: job.Holds,
 		Text:    "With reliable communication, every utterance is shared by its speaker and its addressee.",
 		Reading: "Reliable means that both witness the utterance as it is made. No other pair of agents may share it.",
 		Bounds:  bounds,
-		Check:   runsOf("three-agents").upTo(steps, s.wronglyShared),
+		Check:   s.runsOf("three-agents").upTo(steps, s.wronglyShared),
 	}, {
 		Name: "shared-commitments", Section: "3.1", Expect: job.Holds,
 		Text:    "Two agents that share a commitment also share the utterances that adopted and discharged it.",
 		Reading: "Where all utterances are shared this says nothing, so it is checked with messages that are late, out of order or lost.",
-		Bounds:  "Every run of up to 9 steps in which two agents adopt and discharge one commitment, with up to one message lost.",
-		Check: runsOf("three-agents", "roles.worker=1", "moves.request.times=1",
-			"network={order: unordered, lose: 1}").upTo(9, s.unsharedGrounds),
+		Bounds:  "Every run of up to 9 steps in which two agents adopt one commitment up to twice and discharge it, with up to one message lost.",
+		Check:   s.runsOf("three-agents", "roles.worker=1", "network={order: unordered, lose: 1}").upTo(9, s.unsharedGrounds),
 	}}
 }
 

@@ -3,10 +3,10 @@ package audit
 import "github.com/sccheck/sccheck/job"
 
 // networkClaims is what becomes of the paper's results without its one clock and its instant, reliable messages.
-func networkClaims() []Claim {
+func (s schemas) networkClaims() []Claim {
 	const stamps, fifo = "replies.timed=sent", "network.order=fifo"
 	remedies := func(variant, property string, settings ...string) Check {
-		return variantOf("remedies", variant, settings...).keep(property)
+		return s.variantOf("remedies", variant, settings...).keep(property)
 	}
 	bounds := func(variant string) string { return "Every run of the example remedies, variant " + variant + "." }
 	claims := []Claim{{
@@ -59,10 +59,10 @@ func networkClaims() []Claim {
 		Text:    "Identifiers and stamps keep the records equal when messages take time and either party may propose a discharge.",
 		Reading: "In the paper messages cannot cross. Here they arrive in order, after any delay.",
 		Bounds:  "Every run in which two agents adopt one commitment up to twice, and each may propose its discharge.",
-		Check:   runsOf("one-commitment", "replies.match=id", stamps, fifo).keep("shared_state"),
+		Check:   s.runsOf("one-commitment", "replies.match=id", stamps, fifo).keep("shared_state"),
 		Repair: &Repair{
 			"Let only one of the parties propose discharges.",
-			runsOf("one-commitment", "replies.match=id", stamps, fifo, "moves.back_out.when=false").keep("shared_state"),
+			s.runsOf("one-commitment", "replies.match=id", stamps, fifo, "moves.back_out.when=false").keep("shared_state"),
 		},
 	}}
 	for i := range claims {

@@ -24,10 +24,12 @@ type runs struct {
 	settings []string
 }
 
-func runsOf(job string, settings ...string) runs { return runs{job: job, settings: settings} }
+func (s schemas) runsOf(job string, settings ...string) runs {
+	return s.variantOf(job, "", settings...)
+}
 
-func variantOf(job, variant string, settings ...string) runs {
-	return runs{job: job, variant: variant, settings: settings}
+func (s schemas) variantOf(job, variant string, settings ...string) runs {
+	return runs{job: job, variant: variant, settings: slices.Concat(settings, s.settings)}
 }
 
 func (r runs) load() (*job.Job, error) {

@@ -13,7 +13,7 @@ import (
 // upperLevelClaims is the claims of the commitment state level and the joint activity level.
 func (s schemas) upperLevelClaims() []Claim {
 	withdrawals := func(schema stateSchema) Check {
-		return runsOf("one-commitment", byOldest).upTo(oneCommitmentSteps, misreadWithdrawal(schema))
+		return s.runsOf("one-commitment", byOldest).upTo(oneCommitmentSteps, misreadWithdrawal(schema))
 	}
 	return []Claim{{
 		Name: "withdrawal", Section: "4.3", Expect: job.Violated, Fault: Slip,

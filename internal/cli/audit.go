@@ -124,6 +124,7 @@ type claimLine struct {
 	Verdict  string      `json:"verdict"`
 	Expected string      `json:"expected"`
 	Outside  bool        `json:"outside_assumptions,omitempty"`
+	Fault    audit.Fault `json:"fault,omitempty"`
 	Reading  string      `json:"reading"`
 	Bounds   string      `json:"bounds"`
 	Steps    *int        `json:"steps"`
@@ -142,6 +143,7 @@ func (a *app) printClaim(f audit.Finding, saved []string, out *files) {
 	line := claimLine{
 		Paper: f.Paper, Section: f.Section, Name: f.Name, Claim: f.Text, Reading: f.Reading, Bounds: f.Bounds,
 		Verdict: f.Verdict.String(), Expected: f.Expect.String(), Outside: f.Standing() == audit.FailsOutside,
+		Fault: fault(f),
 	}
 	if c := f.Counterexample; c != nil {
 		line.Steps, line.Cause = new(len(c.Chart.Rows)), c.Chart.Caption

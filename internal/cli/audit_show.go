@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,25 +26,42 @@ func (c *console) findings(findings []audit.Finding) {
 	if len(findings) == 1 {
 		return
 	}
-	for _, standing := range []audit.Standing{audit.Holds, audit.FailsAsPrinted, audit.FailsOutside, audit.NotDecided} {
-		var names []string
+	for _, standing := range standings {
+		names, count := map[audit.Fault][]string{}, 0
 		for _, f := range findings {
 			if f.Standing() == standing {
-				names = append(names, f.Name)
+				names[fault(f)] = append(names[fault(f)], f.Name)
+				count++
 			}
 		}
-		if len(names) > 0 {
-			c.styled(bold, fmt.Sprintf("%s: %s", standing, counted(len(names), "claim")))
-			c.indented(strings.Join(names, ", "))
+		if count > 0 {
+			c.styled(bold, fmt.Sprintf("%s: %s", standing, counted(count, "claim")))
+		}
+		for _, sort := range slices.Sorted(maps.Keys(names)) {
+			c.indented(strings.TrimPrefix(string(sort)+": ", ": ") + strings.Join(names[sort], ", "))
 		}
 	}
 	c.blank()
 }
 
+var standings = []audit.Standing{audit.Holds, audit.FailsAsPrinted, audit.FailsOutside, audit.NotDecided}
+
+// fault is empty unless the claim has failed as printed.
+func fault(f audit.Finding) audit.Fault {
+	if f.Standing() != audit.FailsAsPrinted {
+		return ""
+	}
+	return f.Fault
+}
+
+func claimHeading(f audit.Finding) string {
+	return fmt.Sprintf("§%s %s: %s", f.Section, f.Name, f.Judgement())
+}
+
 const auditMargin = "  "
 
 func (c *console) finding(f audit.Finding) {
-	heading, st := fmt.Sprintf("§%s %s: %s", f.Section, f.Name, f.Standing()), bold
+	heading, st := claimHeading(f), bold
 	if f.Unexpected() {
 		heading, st = heading+" (not as expected)", red
 	}
@@ -99,6 +118,9 @@ func (f *files) saveAudit(findings []audit.Finding, summary string) (map[string]
 			Verdict: report.Verdict(found.Verdict.String()), Expected: report.Verdict(found.Expect.String()),
 			Detail: strings.TrimSpace(found.Text + "\n" + terms(found) + "\n" + repair(found)),
 		}
+		if sort := fault(found); sort != "" {
+			r.Name += " (" + string(sort) + ")"
+		}
 		if c := found.Counterexample; c != nil {
 			var err error
 			if r.Files, err = f.saveCounterexample(folder.Stem(found.Name), found); err != nil {
@@ -116,12 +138,21 @@ func (f *files) saveAudit(findings []audit.Finding, summary string) (map[string]
 	return saved, f.saveReport(page)
 }
 
+// saveCounterexample draws a counterexample under the claim's heading, and saves its run if it has one.
 func (f *files) saveCounterexample(stem string, found audit.Finding) ([]string, error) {
+	var names []string
 	if run := found.Counterexample.Run; run != nil {
-		return f.saveRun(stem, run)
+		var data bytes.Buffer
+		if err := run.Save(&data); err != nil {
+			return nil, err
+		}
+		if err := f.dir.Write(stem+".json", data.Bytes()); err != nil {
+			return nil, err
+		}
+		names = append(names, stem+".json")
 	}
 	steps := found.Counterexample.Chart
-	steps.Title = fmt.Sprintf("§%s %s: %s", found.Section, found.Name, found.Standing())
+	steps.Title = claimHeading(found)
 	dot, svg := stem+".dot", stem+".svg"
-	return []string{dot, svg}, errors.Join(f.dir.Write(dot, []byte(steps.DOT())), f.dir.Write(svg, []byte(steps.SVG())))
+	return append(names, dot, svg), errors.Join(f.dir.Write(dot, []byte(steps.DOT())), f.dir.Write(svg, []byte(steps.SVG())))
 }

@@ -12,6 +12,3 @@ moves:
   thank:    {by: bob, say: accept discharge task}
   back_out: {by: bob, say: propose discharge task within 0}
   let_go:   {by: alice, say: accept discharge task}
-properties:
-  discharges_apply:
-    always: alice.agreed(release) + alice.agreed(back_out) == alice.cancelled(task)
