@@ -2,6 +2,8 @@ package job_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,10 +20,10 @@ func BenchmarkRead(b *testing.B) {
 			return head + "moves:\n" + numbered(n, "  m%d: {by: a, to: b, when: "+strings.Repeat("1+", 400)+"1}\n")
 		},
 	}
-	for name, shape := range shapes {
+	for _, name := range slices.Sorted(maps.Keys(shapes)) {
 		for _, n := range []int{100, 1000} {
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-				text := []byte(shape(n))
+				text := []byte(shapes[name](n))
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
 					f, err := job.Parse("job.yaml", text)
@@ -34,5 +36,20 @@ func BenchmarkRead(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkRefuse shows the time and memory that it takes to refuse a job that is far past a limit.
+func BenchmarkRefuse(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(excesses)) {
+		b.Run(name, func(b *testing.B) {
+			text := excesses[name]()
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := readAll(text); err == nil {
+					b.Fatal("accepted")
+				}
+			}
+		})
 	}
 }

@@ -118,6 +118,8 @@ func (c *Checker) Int(n *Node, what string, least, most int, words ...string) (i
 		}
 		expected := nearmiss.Alternatives(append([]string{"a whole number"}, words...))
 		c.Errorf(n, "%s must be %s, not %s%s", what, expected, Quote(text), hint)
+	case value < least && least < 0:
+		c.Errorf(n, "%s is %.60s, below the limit of %d", what, text, least)
 	case value < least:
 		c.Errorf(n, "%s must be at least %d, not %.60s", what, least, text)
 	case value > most:
