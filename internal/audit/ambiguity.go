@@ -11,7 +11,7 @@ import (
 const (
 	byDialogue     = "replies.match=dialogue"
 	twoUrgent      = "moves.urgent.times=2"
-	freeTalkBounds = "Every run in which two agents make up to four overlapping proposals to adopt one commitment, and two to discharge it."
+	freeTalkBounds = "Every run in which one agent requests a commitment up to three times, with two lengths of window, the other may counter once, and each may propose its discharge once."
 )
 
 // ambiguityClaims is the claims of §4.5.
@@ -40,7 +40,7 @@ func (s schemas) ambiguityClaims() []Claim {
 	}, {
 		Name: "sound-replies-suffice", Section: "4.5", Expect: job.Holds,
 		Text:    "If only sound replies count, the second case cannot arise.",
-		Reading: "The paper does not draw this consequence of §4.2. Both hold as many copies, though they may still differ on the proposal behind one.",
+		Reading: "The paper does not draw this consequence of §4.2. A reply answers the other party only. Both hold as many copies, though they may still differ on the proposal behind one.",
 		Bounds:  freeTalkBounds,
 		Check:   soundOnly,
 	}, {
@@ -59,13 +59,13 @@ func (s schemas) ambiguityClaims() []Claim {
 		Name: "remedy-dialogue", Section: "4.5", Expect: job.Holds,
 		Text:    "A clarifying dialogue prevents both cases, as long as no discharge is proposed.",
 		Reading: "The paper sketches it only. An addressee with several candidates holds the reply and asks, and the speaker tells. Records are compared when no question is pending. For discharges, see dialogue-race.",
-		Bounds:  "Every run in which two agents make up to four overlapping proposals to adopt one commitment.",
+		Bounds:  "Every run in which one agent requests a commitment up to three times, with two lengths of window, and the other may counter once.",
 		Check: allOf(s.variantOf("ambiguity", "dialogue").keep("shared_state"),
 			s.runsOf("free-talk", byDialogue, twoUrgent, "moves.release.when=false", "moves.withdraw.when=false").keep("shared_state")),
 	}, {
 		Name: "dialogue-race", Section: "4.5", Expect: job.Violated, Fault: Gap,
 		Text:    "A clarifying dialogue keeps the records equal while the conversation goes on.",
-		Reading: "The paper favours this remedy without modelling it, and does not say that the parties must wait for the dialogue to end. Here they need not.",
+		Reading: "The paper favours this remedy without modelling it, and does not say that the parties must wait for the dialogue to end. Here they need not. The commitment is not yet shared, so §4.3 would not class the proposal as one to discharge it; but §2.2 applies it all the same.",
 		Bounds:  "Every run of the example dialogue-race.",
 		Check:   s.runsOf("dialogue-race").keep("shared_state"),
 		Repair: &Repair{

@@ -13,7 +13,7 @@ import (
 func (s schemas) conversationalClaims() []Claim {
 	const (
 		windows = "with each end of a window from 1 before its proposal to 3 after"
-		walked  = "Every run of up to 6 steps in which two agents make overlapping requests, answer and counter them."
+		walked  = "Every run of up to 6 steps in which one agent makes up to two requests, the other may counter once, and each may propose a discharge once."
 	)
 	printed, lenient := s.soundReply(replyReading{}), s.soundReply(replyReading{keepEnded: true})
 	byID := s.runsOf("free-talk", "replies.match=id")

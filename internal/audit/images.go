@@ -14,13 +14,13 @@ func (s schemas) imageClaims() []Claim {
 	return []Claim{{
 		Name: "image-invariants", Section: "3", Expect: job.Holds,
 		Text:    "Agents that follow the protocol keep the invariants of Agent, ImageHolder, Image and UtteranceHolder.",
-		Reading: "An agent's image of itself is the union of its images of others. No two utterances are simultaneous, as UtteranceHolder requires.",
+		Reading: "An agent's image of itself is the union of its images of others. No two utterances are simultaneous, as UtteranceHolder requires, and each has one token.",
 		Bounds:  bounds,
 		Check:   s.runsOf("three-agents").upTo(steps, s.brokenInvariant),
 	}, {
 		Name: "independent-utterances", Section: "3", Expect: job.Holds,
 		Text:    "Identical commitments are adopted and discharged through different utterances, so each has a state of its own.",
-		Reading: "In no record is one utterance the proposal, or the acceptance, behind two copies. Each party matches replies to proposals as it likes.",
+		Reading: "In no record is one utterance the proposal, or the acceptance, behind two copies. Each party matches replies to proposals as it likes. No message proposes one operation twice: for that, see twin-proposals.",
 		Bounds:  freeTalkBounds,
 		Check:   s.runsOf("free-talk", twoUrgent).keep("consent"),
 	}, {
