@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func newRoot() *cobra.Command { return (&app{out: io.Discard, err: io.Discard}).rootCommand() }
+
+func TestEachCommandHasExamplesThatParse(t *testing.T) {
+	call := regexp.MustCompile(`\bsccheck ([^#|>)\n]+)`)
+	root := newRoot()
+	for _, cmd := range append(root.Commands(), root) {
+		calls := call.FindAllStringSubmatch(cmd.Example, -1)
+		if len(calls) == 0 {
+			t.Errorf("%s has no example", cmd.CommandPath())
+		}
+		for _, c := range calls {
+			called, args, err := newRoot().Find(strings.Fields(c[1]))
+			if err == nil {
+				err = called.ParseFlags(args)
+			}
+			if err == nil {
+				err = called.ValidateArgs(called.Flags().Args())
+			}
+			if err != nil || !called.HasParent() {
+				t.Errorf("%s: runs %s, error %v", c[0], called.CommandPath(), err)
+			}
+		}
+	}
+}
+
+func TestTheManualHasEachCommandAndFlag(t *testing.T) {
+	var reference, manual string
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if manual += string(text); filepath.Base(page) == "cli.md" {
+			reference = string(text)
+		}
+	}
+	for _, cmd := range newRoot().Commands() {
+		if !strings.Contains(reference, "`"+cmd.CommandPath()) {
+			t.Errorf("docs/cli.md lacks `%s`", cmd.CommandPath())
+		}
+		cmd.Flags().VisitAll(func(f *pflag.Flag) {
+			if !strings.Contains(manual, "--"+f.Name) {
+				t.Errorf("no page in docs has --%s, of %s", f.Name, cmd.CommandPath())
+			}
+		})
+	}
+}
