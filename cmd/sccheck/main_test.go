@@ -134,3 +134,10 @@ func fits(ts *testscript.TestScript, args []string) {
 		}
 	}
 }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -30,7 +30,7 @@ func (b *batch) addFlags(cmd *cobra.Command) {
 	flags.Var(&b.files.junit, "junit", "write a JUnit report to `FILE`")
 	flags.BoolVar(&b.json, "json", false, "print a line of JSON for each job and variant, and nothing else")
 	b.explain = oneOf(explainViolated, explainUnexpected, explainAll)
-	flags.Var(b.explain, "explain", "`WHICH` runs to print: violated, unexpected, or all, with witnesses too")
+	flags.Var(b.explain, "explain", "`WHICH` runs to print: violated, unexpected, or all, which adds witnesses")
 	flags.Var(&b.timeout, "timeout", "the most time for each job and variant, such as 30s or 10m")
 }
 
@@ -155,10 +155,10 @@ func (r *batchRun) finish(cmd *cobra.Command) {
 	}
 	switch {
 	case r.files.dir != nil && !r.tally.unsaved:
-		r.console.paragraph("Report: " + r.files.index())
+		r.console.unbroken("Report: " + r.files.index())
 	case r.files.dir == nil && r.tally.runs > 0:
 		r.console.paragraph("Pictures: add --out DIR.")
 	}
-	r.console.paragraph(r.advice)
+	r.console.unbroken(r.advice)
 	r.console.summary(status, summary)
 }

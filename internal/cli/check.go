@@ -44,7 +44,7 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
 			if len(args) > 0 {
 				return a.runBatch(cmd, &b, m, a.load(args, b.selection))
 			}
-			m.advice = "Next: `sccheck examples " + defaultExample + " > job.yaml`, edit it, and `sccheck check job.yaml`."
+			m.advice = "Next: `sccheck examples " + defaultExample + " > job.yaml`, edit it, and check it."
 			return a.runBatch(cmd, &b, m, b.tasks(exampleSource(defaultExample)))
 		},
 	}
@@ -69,6 +69,8 @@ func (a *app) search(ctx context.Context, j *job.Job, opts props.Options, p *pro
 	switch {
 	case r.Stopped != nil:
 		extent = "cut short"
+	case j.AnyRole() != nil:
+		extent = "over each number of " + plural(j.AnyRole().Name) + " tried"
 	case r.Exhaustive:
 		extent = "all explored"
 	}

@@ -29,6 +29,13 @@ func (c *console) blank() { fmt.Fprintln(c.to) }
 
 func (c *console) paragraph(text string) { c.styled(plain, text) }
 
+// unbroken prints a path or a command, which must survive being copied.
+func (c *console) unbroken(text string) {
+	for _, line := range plaintext.Lines(text) {
+		fmt.Fprintln(c.to, line)
+	}
+}
+
 func (c *console) styled(st style, text string) {
 	for _, line := range plaintext.Wrap(text, c.width) {
 		fmt.Fprintln(c.to, c.paint(st, line))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/signal"
 	"path/filepath"
 	"strings"
@@ -40,10 +41,25 @@ func (f *files) open() (err error) {
 	if f.wanted() {
 		signal.Ignore(syscall.SIGPIPE) // `| head` must not cost the files
 	}
-	if f.out != "" {
-		f.dir, err = outdir.New(string(f.out))
+	if f.out == "" {
+		return nil
 	}
-	return err
+	if f.dir, err = outdir.New(string(f.out)); err != nil {
+		return err
+	}
+	if isOthersPage(f.index()) {
+		return fmt.Errorf("%s is not a report of sccheck, and --out would replace it: name another folder", f.index())
+	}
+	return nil
+}
+
+// isOthersPage guards against `--out docs` or `--out .`, where an index.html may be someone's work.
+func isOthersPage(path string) bool {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	page, _ := os.ReadFile(path) // one that cannot be read is not known to be ours
+	return !bytes.Contains(page, []byte(`<meta name="generator" content="sccheck">`))
 }
 
 func (f *files) index() string { return f.dir.Path(outdir.Index) }

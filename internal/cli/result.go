@@ -42,7 +42,7 @@ func detail(j *job.Job, o props.Outcome) string {
 	case o.Run != nil:
 		parts = append(parts, fmt.Sprintf("with %s, the fewest that show it", counted(o.Agents, role.Name)))
 	case o.Agents > 0:
-		parts = append(parts, fmt.Sprintf("for any number of %s, decided by checking up to %d", plural(role.Name), o.Agents))
+		parts = append(parts, fmt.Sprintf("for any number of %s, by a cutoff at %d", plural(role.Name), o.Agents))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -112,6 +112,6 @@ what, or you see the shortest conversation in which they do not.`,
 		root.AddCommand(cmd)
 	}
 	addCompletionCommand(root)
-	a.wrapHelp(root)
+	a.addHelp(root)
 	return root
 }

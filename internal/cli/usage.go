@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -58,10 +57,4 @@ func oneArgument(what string) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// wrapHelp fits the descriptions of flags to the screen. Below some width pflag would not wrap at all.
-func (a *app) wrapHelp(root *cobra.Command) {
-	wrapped := fmt.Sprintf(".FlagUsagesWrapped %d", max(screenOf(a.out).width, 60))
-	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", wrapped))
 }
