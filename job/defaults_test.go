@@ -116,6 +116,20 @@ func TestConditions(t *testing.T) {
 	}
 }
 
+// stated spells a property out from its fields.
+func stated(p *job.Property) string {
+	text := p.Kind.String()
+	for _, e := range []job.Expression{p.Body, p.Eventually} {
+		if e != nil {
+			text += " " + e.String()
+		}
+	}
+	for _, b := range p.For {
+		text += fmt.Sprintf(" %s:%d", b.Name, b.Role)
+	}
+	return text + " " + p.Expect.String()
+}
+
 func TestProperties(t *testing.T) {
 	const own = "check: []\nproperties:\n  p: "
 	for _, c := range []struct{ text, want string }{
@@ -132,16 +146,7 @@ func TestProperties(t *testing.T) {
 	} {
 		var all []string
 		for _, p := range valid(t, base+c.text).Properties {
-			text := p.Kind.String()
-			for _, e := range []job.Expression{p.Body, p.Eventually} {
-				if e != nil {
-					text += " " + e.String()
-				}
-			}
-			for _, b := range p.For {
-				text += fmt.Sprintf(" %s:%d", b.Name, b.Role)
-			}
-			all = append(all, text+" "+p.Expect.String())
+			all = append(all, stated(p))
 		}
 		if got := strings.Join(all, ", "); got != c.want {
 			t.Errorf("%s\ngives %s\nwant  %s", c.text, got, c.want)

@@ -3,6 +3,7 @@ package job_test
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -49,7 +50,7 @@ func readAll(text string, settings ...string) ([]*job.Job, error) {
 }
 
 // valid gives the last job of a text, and checks that it survives JSON.
-func valid(t *testing.T, text string, settings ...string) *job.Job {
+func valid(t testing.TB, text string, settings ...string) *job.Job {
 	t.Helper()
 	jobs, err := readAll(text, settings...)
 	if err != nil {
@@ -58,6 +59,25 @@ func valid(t *testing.T, text string, settings ...string) *job.Job {
 	j := jobs[len(jobs)-1]
 	roundTrip(t, j)
 	return j
+}
+
+// roundTrip checks that a job's JSON reads back as the same job, and meets the schema.
+func roundTrip(t testing.TB, j *job.Job) {
+	t.Helper()
+	text, err := j.MarshalJSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	again, err := readAll(string(text))
+	if err != nil {
+		t.Fatalf("%.1000s\ndoes not read back: %v", text, err)
+	}
+	if !reflect.DeepEqual(again, []*job.Job{j}) {
+		t.Errorf("%.1000s\nreads back as another job", text)
+	}
+	if !meetsSchema(decode(t, text)) {
+		t.Errorf("%.1000s\ndoes not meet the schema", text)
+	}
 }
 
 func faults(t *testing.T, text string, settings ...string) job.Errors {

@@ -3,6 +3,7 @@ package yamldoc
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -76,12 +77,23 @@ func (b *builder) checkTag(n *Node, y *yaml.Node) {
 	}
 }
 
+// checkSpaces refuses a key that took in what was meant as its indentation, or as the space after it.
+func (b *builder) checkSpaces(key *Node, y *yaml.Node) {
+	if y.Style != 0 || y.Kind != yaml.ScalarNode || !strings.ContainsFunc(y.Value, unicode.IsSpace) {
+		return
+	}
+	if match := falseSpace.FindStringSubmatch(y.Value); match != nil {
+		b.fail(key, falseSpaceMessage, []rune(match[1])[0])
+	}
+}
+
 func (b *builder) mapping(n *Node, y *yaml.Node) {
 	var merge *Node
 	mergeAt, lineOf := 0, make(map[string]int, len(y.Content)/2)
 	for i := 0; i+1 < len(y.Content) && !b.failed; i += 2 {
 		written := y.Content[i]
 		key, value := b.child(n, written), b.child(n, y.Content[i+1])
+		b.checkSpaces(key, written)
 		if rest := splitValue(y, i); len(rest) > 0 {
 			value = b.rejoin(value, rest)
 			i += 2 * len(rest)

@@ -136,34 +136,3 @@ func load(text string) ([]*yaml.Node, error) {
 }
 
 func isBlank(y *yaml.Node) bool { return y.Kind == yaml.ScalarNode && y.Value == "" && y.Style == 0 }
-
-func (c *Checker) syntaxError(s *source, err error) {
-	var e *yaml.LoadError
-	if !errors.As(err, &e) {
-		c.errorAt(s, 0, "%v", err)
-		return
-	}
-	at, opened := s.index(e.Mark.Line, e.Mark.Column), s.index(e.ContextMark.Line, e.ContextMark.Column)
-	line := s.index(e.Mark.Line, 1)
-	indent := s.skip(line, func(r rune) bool { return r == ' ' })
-	switch {
-	case s.char(indent) == '\t' && at <= s.skip(indent, unicode.IsSpace) && !strings.Contains(e.ContextMsg, "flow"):
-		c.errorAt(s, indent, "a tab is used to indent; YAML indents with spaces only")
-	case strings.Contains(e.ContextMsg, "flow mapping"):
-		c.errorAt(s, at, "expected a comma or the } that closes the { of line %d; quote a value that has : , [ ] or {",
-			e.ContextMark.Line)
-	case strings.Contains(e.ContextMsg, "flow sequence"):
-		c.errorAt(s, at, "expected a comma or the ] that closes the [ of line %d", e.ContextMark.Line)
-	case strings.Contains(e.ContextMsg, "quoted scalar") && strings.Contains(e.Message, "unexpected"):
-		c.errorAt(s, opened, "this quote is never closed")
-	case strings.Contains(e.ContextMsg, "simple key"):
-		c.errorAt(s, opened, "expected `key: value`, with a space after the colon")
-	case strings.Contains(e.Message, "mapping values are not allowed"):
-		c.errorAt(s, at, "a key cannot start here; check the indentation, or quote a value that has a colon in it")
-	case strings.Contains(e.Message, "did not find expected key"):
-		c.errorAt(s, at, "expected a key in line with those from line %d; check the indentation and the quotes",
-			e.ContextMark.Line)
-	default:
-		c.errorAt(s, at, "%.200s", strings.TrimSpace(e.Message+" "+e.ContextMsg))
-	}
-}
