@@ -33,25 +33,25 @@ const (
 	inDoubt
 )
 
-// place hashes an item, apart from its names. It takes the low 26 bits of a.
-func place(kind uint64, side int, a uint64, b int32) uint64 {
+// site hashes an item, apart from its names. It takes the low 26 bits of a.
+func site(kind uint64, side int, a uint64, b int32) uint64 {
 	return search.Mix(kind<<60 ^ uint64(side)<<59 ^ a<<32 ^ uint64(b))
 }
 
-func entryPlace(side int, e *entry) uint64 {
-	return place(inEntry, side, flagged(e.term, e.answered), e.age)
+func entrySite(side int, e *entry) uint64 {
+	return site(inEntry, side, flagged(e.term, e.answered), e.age)
 }
 
-func messagePlace(kind uint64, side int, m *message) uint64 {
-	return place(kind, side, m.code()<<8|uint64(m.reply), m.age)
+func messageSite(kind uint64, side int, m *message) uint64 {
+	return site(kind, side, m.code()<<8|uint64(m.reply), m.age)
 }
 
 // mix folds one more value into a key.
 func mix(key, v uint64) uint64 { return (key^key>>29)*0x9e3779b97f4a7c15 + v }
 
-func (n *namer) note(old name, place uint64) {
+func (n *namer) note(old name, site uint64) {
 	if old != 0 {
-		n.names[old].profile += place
+		n.names[old].profile += site
 	}
 }
 
@@ -77,7 +77,7 @@ func (n *namer) renameAgreement(a *agreement) {
 }
 
 // sortByKeys is a stable insertion sort: the lists are short, and nearly sorted.
-func sortByKeys[T entry | held | doubt | message | int](list []T, keys []uint64) {
+func sortByKeys[T entry | held | doubt | message](list []T, keys []uint64) {
 	for i := 1; i < len(keys); i++ {
 		for k := i; k > 0 && keys[k] < keys[k-1]; k-- {
 			keys[k], keys[k-1], list[k], list[k-1] = keys[k-1], keys[k], list[k-1], list[k]
@@ -116,10 +116,10 @@ func (s *stepper) profile() {
 	for side := range s.next.sides {
 		own := &s.next.sides[side]
 		for i := range own.entries {
-			n.note(own.entries[i].name, entryPlace(side, &own.entries[i]))
+			n.note(own.entries[i].name, entrySite(side, &own.entries[i]))
 		}
 		for i := range own.outbox {
-			at := messagePlace(inOutbox, side, &own.outbox[i])
+			at := messageSite(inOutbox, side, &own.outbox[i])
 			n.note(own.outbox[i].name, at)
 			for _, r := range s.link.refsOf(&s.next, &own.outbox[i]) {
 				at = mix(at, 1)
@@ -132,17 +132,17 @@ func (s *stepper) profile() {
 		}
 		for i := range own.copies {
 			c := &own.copies[i]
-			at := place(inCopy, side, flagged(c.commitment, c.cancelled), 0)
+			at := site(inCopy, side, flagged(c.commitment, c.cancelled), 0)
 			n.note(c.adopt[0], at)
 			n.note(c.adopt[1], at*3)
 			n.note(c.discharge[0], at*5)
 			n.note(c.discharge[1], at*7)
 		}
 		for _, d := range own.doubts {
-			n.note(d.name, place(inDoubt, side, uint64(d.move), int32(d.reply)))
+			n.note(d.name, site(inDoubt, side, uint64(d.move), int32(d.reply)))
 		}
 		for i := range own.owed {
-			n.note(own.owed[i].name, messagePlace(inOwed, side, &own.owed[i]))
+			n.note(own.owed[i].name, messageSite(inOwed, side, &own.owed[i]))
 		}
 	}
 }
@@ -157,7 +157,7 @@ func (s *stepper) arrangeEntries(side int) {
 			e := &record.entries[i]
 			key := l.terms[e.term].group << 48
 			if !l.match[side].Ordered() {
-				key |= n.key(entryPlace(side, e), e.name) >> 16
+				key |= n.key(entrySite(side, e), e.name) >> 16
 			}
 			n.keys = append(n.keys, key)
 		}
@@ -190,7 +190,7 @@ func (s *stepper) arrangeMessages(kind uint64, side int, messages []message) {
 	if len(messages) > 1 && (kind == inOwed || l.order == job.Unordered) {
 		n.keys = n.keys[:0]
 		for i := range messages {
-			key := n.key(messagePlace(kind, side, &messages[i]), messages[i].name)
+			key := n.key(messageSite(kind, side, &messages[i]), messages[i].name)
 			for _, r := range l.refsOf(&s.next, &messages[i]) {
 				key = n.agreementKey(n.key(key, r.proposal), r.copy)
 				for covers := r.covers; covers != 0; covers = covers.rest() {
@@ -261,7 +261,7 @@ func (s *stepper) arrangeDoubts(side int) {
 	n, doubts := &s.namer, s.next.sides[side].doubts
 	n.keys = n.keys[:0]
 	for _, d := range doubts {
-		n.keys = append(n.keys, n.key(place(inDoubt, side, uint64(d.move), int32(d.reply)), d.name))
+		n.keys = append(n.keys, n.key(site(inDoubt, side, uint64(d.move), int32(d.reply)), d.name))
 	}
 	sortByKeys(doubts, n.keys)
 	for i := range doubts {

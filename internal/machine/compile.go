@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/sccheck/sccheck/internal/expr"
 )
@@ -138,6 +139,7 @@ func (m *Machine) compile(e expr.Expr, watched bool) func(*frame) int {
 
 // atom is an expression that reads one pair, so that its value can be kept in the node.
 type atom struct {
+	link        *link
 	index       int // among the link's atoms
 	first, cols int
 	row, col    int // places in frame.bound
@@ -151,7 +153,7 @@ func (m *Machine) atom(e expr.Expr, watched bool) (*atom, bool) {
 		return nil, false
 	}
 	l := m.link(ends[0].role, ends[1].role)
-	a := &atom{index: len(l.atoms), first: l.first, cols: l.cols, row: ends[0].place, col: ends[1].place}
+	a := &atom{link: l, index: len(l.atoms), first: l.first, cols: l.cols, row: ends[0].place, col: ends[1].place}
 	l.atoms = append(l.atoms, m.compileLocal(l, e))
 	if watched {
 		l.watched = append(l.watched, a.index)
@@ -176,6 +178,10 @@ func (m *Machine) compileFold(q *expr.Quantifier, watched bool) func(*frame) int
 	if q.If == nil {
 		if a, ok := m.atom(q.Body, watched); ok { // the usual case: a walk along a row or a column
 			stride := truth(a.row == place)*a.cols + truth(a.col == place)
+			if size := m.count(a.link.roles[0]) * a.cols; stride > 0 && q.Fold != expr.Sum && m.lanes+size <= 64 {
+				a.link.lanes, m.lanes = append(a.link.lanes, lane{a.index, m.lanes}), m.lanes+size
+				return foldLane(q.Fold, a, m.lanes-size, place, stride, count)
+			}
 			return func(f *frame) int {
 				f.bound[place] = 0
 				some, sum := 0, 0
@@ -201,4 +207,24 @@ func (m *Machine) compileFold(q *expr.Quantifier, watched bool) func(*frame) int
 		}
 		return result(all, some, sum)
 	}
+}
+
+// foldLane reads a whole row or column at once, from a lane that starts at the given bit.
+func foldLane(fold expr.Fold, a *atom, first, place, stride, count int) func(*frame) int {
+	var line uint64
+	for i := range count {
+		line |= 1 << (first + i*stride)
+	}
+	other, otherStride := a.row, a.cols
+	if other == place {
+		other, otherStride = a.col, 1
+	}
+	read := func(f *frame) uint64 { return f.truths >> (f.bound[other] * otherStride & 63) & line }
+	switch fold {
+	case expr.All:
+		return func(f *frame) int { return truth(read(f) == line) }
+	case expr.Any:
+		return func(f *frame) int { return truth(read(f) != 0) }
+	}
+	return func(f *frame) int { return bits.OnesCount64(read(f)) }
 }

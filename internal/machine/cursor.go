@@ -69,16 +69,22 @@ func keepTraced(l *link, p *pair, _ world.Kind) *node {
 // advance makes a cursor of w.next.
 func (c *Cursor) advance(made faults) *Cursor {
 	w := c.w
-	sorted := w.canonical()
 	next := &Cursor{w: w, depth: c.depth + 1, agents: make([][]int, len(c.agents))}
-	next.frame = frame{slices.Clone(sorted.nodes), sorted.left, slices.Clone(sorted.pending), w.now.bound}
+	_, next.key.hash = w.encode()
+	next.frame = frame{left: w.next.left, bound: w.now.bound}
+	for _, from := range w.pairAt {
+		next.frame.nodes = append(next.frame.nodes, w.next.nodes[from])
+	}
+	for _, from := range w.bindingAt {
+		next.frame.pending = append(next.frame.pending, w.next.pending[from])
+	}
+	next.frame.truths = w.truths(next.frame.nodes)
 	for role, order := range w.order {
 		for _, place := range order {
 			next.agents[role] = append(next.agents[role], c.agents[role][place])
 		}
 	}
 	next.key.faults = c.key.faults | made
-	w.state, next.key.hash = w.encode(w.state[:0], sorted)
 	return next
 }
 
@@ -89,7 +95,7 @@ func (c *Cursor) View() (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	found.faults, view.Final = c.key.faults, found.final
+	found.faults, view.Final = c.key.faults, found.final()
 	for goal := range c.w.Goals() {
 		view.Shows = append(view.Shows, c.w.reaches(goal, found))
 	}
@@ -105,7 +111,10 @@ func (c *Cursor) each(visit func(Transition)) (findings, error) {
 			return findings{}, err
 		}
 	}
-	return w.successors(func(pair int, e *edge) { visit(Transition{c.name(pair, e), c.advance(e.faults)}) }), nil
+	copy(w.next.nodes, w.now.nodes)
+	take := func(pair int, e *edge) { visit(Transition{c.name(pair, e), c.advance(e.faults)}) }
+	w.plainSuccessors(take)
+	return w.otherSuccessors(take), nil
 }
 
 func (s *stepper) label(p *pair, a action) *step {

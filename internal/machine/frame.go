@@ -2,7 +2,6 @@ package machine
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/sccheck/sccheck/internal/search"
 )
@@ -10,6 +9,7 @@ import (
 // frame is a whole state, unpacked.
 type frame struct {
 	nodes   []*node
+	truths  uint64 // the nodes' lanes side by side
 	left    budget
 	pending []bool // for each binding of each monitor
 	bound   []int  // scratch: the agents that an expression has bound
@@ -18,13 +18,9 @@ type frame struct {
 // budget is how many messages the network may still lose and duplicate.
 type budget struct{ lose, duplicate uint16 }
 
-func (m *Machine) budget() budget {
-	return budget{uint16(m.job.Network.Lose), uint16(m.job.Network.Duplicate)}
-}
-
 func (m *Machine) newFrame() frame {
 	return frame{
-		nodes: make([]*node, len(m.pairs)), left: m.budget(),
+		nodes: make([]*node, len(m.pairs)), left: m.budget,
 		pending: make([]bool, m.bindings), bound: make([]int, m.slots),
 	}
 }
@@ -36,37 +32,26 @@ func (f *frame) flags() (all flags) {
 	return all
 }
 
-// A packed state is a head of fixed size, which has the budgets and the pending bits, and then either the number of
-// each pair's node or the one packed pair.
-
-func (m *Machine) budgeted() bool { return m.job.Network.Lose+m.job.Network.Duplicate > 0 }
-
-func (m *Machine) headSize() int { return 4*truth(m.budgeted()) + (m.bindings+7)/8 }
-
-// encode packs a frame and hashes it. The hash is made of those of its nodes, so it does not depend on their numbers.
-func (m *Machine) encode(dst []byte, f *frame) ([]byte, uint64) {
-	var hash uint64
-	if m.budgeted() {
-		dst = binary.LittleEndian.AppendUint32(dst, uint32(f.left.lose)<<16|uint32(f.left.duplicate))
+func (f *frame) bind(agents []int) {
+	for i, agent := range agents {
+		f.bound[1+i] = agent
 	}
-	for i, waits := range f.pending {
-		if i%8 == 0 {
-			dst = append(dst, 0)
-		}
-		dst[len(dst)-1] |= byte(truth(waits)) << (i % 8)
-	}
-	if len(dst) > 0 {
-		hash = hashHead(dst)
-	}
-	if m.memo == nil {
-		return append(dst, f.nodes[0].packed...), search.Mix(hash + f.nodes[0].hash)
-	}
-	pairs := m.pairs[:len(f.nodes)]
-	for i, n := range f.nodes {
-		dst, hash = binary.AppendUvarint(dst, uint64(n.id)), hash+n.hash*pairs[i].weight
-	}
-	return dst, search.Mix(hash)
 }
+
+func (m *Machine) truths(nodes []*node) (all uint64) {
+	for i, n := range nodes {
+		all |= n.truths << m.pairs[i].shift
+	}
+	return all
+}
+
+// A packed state is a head of fixed size, which has the budgets and the pending bits, and then either the number of
+// each pair's node or the one packed pair. Its hash is made of those of its nodes, so it does not depend on their
+// numbers.
+
+func (m *Machine) budgetSize() int { return 4 * truth(m.budget != budget{}) }
+
+func (m *Machine) headSize() int { return m.budgetSize() + (m.bindings+7)>>3 }
 
 func hashHead(head []byte) (hash uint64) {
 	for _, b := range head {
@@ -75,57 +60,78 @@ func hashHead(head []byte) (hash uint64) {
 	return hash
 }
 
+// encode packs w.next, with its agents in order. The result lasts until the next call.
+func (w *worker) encode() (state []byte, hash uint64) {
+	f := &w.next
+	if len(w.symmetry) > 0 {
+		w.sortAgents()
+	}
+	state, at := w.state, w.budgetSize()
+	binary.LittleEndian.PutUint32(state, uint32(f.left.lose)<<16|uint32(f.left.duplicate))
+	var bits byte
+	for i, from := range w.bindingAt {
+		if bits |= byte(truth(f.pending[from])) << (i & 7); i&7 == 7 || i == len(w.bindingAt)-1 {
+			state[at], at, bits = bits, at+1, 0
+		}
+	}
+	sum := hashHead(state[:at])
+	if w.memo == nil {
+		state = append(state[:at], f.nodes[0].packed...)
+		w.state = state[:cap(state)]
+		return state, search.Mix(sum + f.nodes[0].hash)
+	}
+	nodes, weights := f.nodes, w.weights[:len(w.pairAt)]
+	for i, from := range w.pairAt {
+		n := nodes[from]
+		binary.LittleEndian.PutUint64(state[at:], n.number)
+		at, sum = at+int(n.width), sum+n.hash*weights[i]
+	}
+	return state[:at], search.Mix(sum)
+}
+
 // Load unpacks a state into w.now, and gives the hash that encode gave.
 func (w *worker) Load(state []byte) uint64 {
-	f, head := &w.now, state[:w.headSize()]
-	w.loaded, w.sum = append(w.loaded[:0], state...), hashHead(head)
-	at := len(head)
-	if w.budgeted() {
-		left := binary.LittleEndian.Uint32(head)
-		f.left, head = budget{uint16(left >> 16), uint16(left)}, head[4:]
+	f, at := &w.now, w.headSize()
+	sum, head := hashHead(state[:at]), state[w.budgetSize():]
+	if w.budgetSize() > 0 {
+		left := binary.LittleEndian.Uint32(state)
+		f.left = budget{uint16(left >> 16), uint16(left)}
 	}
 	for i := range f.pending {
-		f.pending[i] = head[i/8]>>(i%8)&1 != 0
+		f.pending[i] = head[i>>3]>>(i&7)&1 != 0
 	}
 	if w.memo == nil {
 		l := w.links[0]
 		w.sole.packed, f.nodes[0] = state[at:], &w.sole
 		l.unpack(&w.pair, w.sole.packed)
 		l.describe(&w.sole, &w.pair)
-		return search.Mix(w.sum + search.Hash(w.sole.packed))
+		f.truths = w.sole.truths
+		return search.Mix(sum + search.Hash(w.sole.packed))
 	}
-	sum, nodes, offsets := w.sum, f.nodes[:len(w.pairs)], w.offsets[:len(w.pairs)]
-	for i := range w.pairs {
-		p, id, size := &w.pairs[i], uint64(state[at]), 1
-		if id >= 0x80 {
-			id, size = binary.Uvarint(state[at:])
-		}
-		known := w.known[p.link.index]
-		if id >= uint64(len(known)) {
-			known = w.catchUp(p.link)
-		}
-		n := known[id]
-		nodes[i], offsets[i], at, sum = n, at, at+size, sum+n.hash*p.weight
+	if !w.loadNodes(state, at, sum) {
+		w.catchUp()
+		w.loadNodes(state, at, sum)
 	}
-	w.sum = sum
-	return search.Mix(sum)
+	return search.Mix(w.sum)
 }
 
-// patch adds the successor that differs from w.now in one pair alone, if its number takes as many bytes as the old.
-func (w *worker) patch(pair int, to *node, out *search.Sink) bool {
-	from, number := w.now.nodes[pair], w.loaded[w.offsets[pair]:]
-	hash := search.Mix(w.sum + (to.hash-from.hash)*w.pairs[pair].weight)
-	switch {
-	case from.id|to.id < 1<<7:
-		number[0] = byte(to.id)
-		out.Add(hash, w.loaded)
-		number[0] = byte(from.id)
-	case (bits.Len32(from.id|1)+6)/7 == (bits.Len32(to.id|1)+6)/7:
-		binary.PutUvarint(number, uint64(to.id))
-		out.Add(hash, w.loaded)
-		binary.PutUvarint(number, uint64(from.id))
-	default:
-		return false
+// loadNodes fails if the worker has not yet heard of one of them. It calls nothing, so its loop stays in registers.
+func (w *worker) loadNodes(state []byte, at int, sum uint64) bool {
+	var truths uint64
+	for i := range w.places {
+		p := &w.places[i]
+		p.offset = at
+		id := uint(state[at])
+		for shift := 7; state[at] >= 0x80; shift += 7 {
+			at++
+			id = id&(1<<shift-1) | uint(state[at])<<shift
+		}
+		if at++; id >= uint(len(p.known)) {
+			return false
+		}
+		n := p.known[id]
+		w.now.nodes[i], sum, truths = n, sum+n.hash*p.weight, truths|n.truths<<(p.shift&63)
 	}
+	w.sum, w.now.truths = sum, truths
 	return true
 }

@@ -23,9 +23,13 @@ type link struct {
 	timers      []timer
 	atoms       []func(*pair) int // the expressions that read one pair; a node has their values
 	watched     []int             // the atoms that a `whenever` reads
-	timely      bool              // some move is
+	lanes       []lane
+	timely      bool // some move is
 	needs
 }
+
+// lane is a run of bits in a frame, one for each pair of a link, that say where an atom is true.
+type lane struct{ atom, first int }
 
 // needs says how a link behaves, and so what its state must keep.
 type needs struct {

@@ -39,10 +39,13 @@ func tooBig(limit string) error {
 // Machine is a job compiled for the search. Its goals are the job's properties. Its marks are the job's moves,
 // marked when enabled, and then its properties, of which a `whenever` is marked when triggered.
 type Machine struct {
-	job    *job.Job
-	links  []*link
-	pairs  []pairing
-	bodies []func(*frame) int // for each property that has a body
+	job     *job.Job
+	links   []*link
+	budget  budget
+	weights []uint64 // of each pair, in the hash of a state
+	lanes   int      // the bits that they take
+	pairs   []pairing
+	bodies  []func(*frame) int // for each property that has a body
 	// stateGoals are those that a state can reach though it is not final, and no pair or step is at fault.
 	allGoals, stateGoals []int
 	monitors             []*monitor
@@ -58,7 +61,7 @@ type Machine struct {
 type pairing struct {
 	link   *link
 	agents [2]int
-	weight uint64 // in the hash of a state
+	shift  uint8 // its bit in each lane of the link
 }
 
 // monitor follows a `whenever`. Each of its bindings has a bit in the state, set while it waits.
@@ -73,7 +76,7 @@ type monitor struct {
 // New compiles a job whose roles all have a count. With symmetric set, states that differ only in the numbering of
 // agents are explored once.
 func New(j *job.Job, symmetric bool) (*Machine, error) {
-	m := &Machine{job: j, slots: 3}
+	m := &Machine{job: j, slots: 3, budget: budget{uint16(j.Network.Lose), uint16(j.Network.Duplicate)}}
 	for _, c := range j.Commitments {
 		m.connect(c.Debtor, c.Creditor)
 	}
@@ -127,7 +130,8 @@ func (m *Machine) connect(r1, r2 *job.Role) {
 	m.links = append(m.links, l)
 	for i := range m.count(l.roles[0]) {
 		for k := range l.cols {
-			m.pairs = append(m.pairs, pairing{l, [2]int{i, k}, weight(len(m.pairs))})
+			m.weights = append(m.weights, weight(len(m.pairs)))
+			m.pairs = append(m.pairs, pairing{l, [2]int{i, k}, uint8(i*l.cols+k) % 64})
 		}
 	}
 }

@@ -42,27 +42,31 @@ func (w *worker) intern(l *link, p *pair, _ world.Kind) *node {
 	defer t.Unlock()
 	n := t.byPacked[string(w.packed)]
 	if n == nil {
-		n = &node{id: uint32(len(t.byID)), hash: search.Hash(w.packed), packed: slices.Clone(w.packed)}
+		var number [8]byte
+		n = &node{hash: search.Hash(w.packed), packed: slices.Clone(w.packed)}
+		n.width = uint8(binary.PutUvarint(number[:], uint64(len(t.byID))))
+		n.number = binary.LittleEndian.Uint64(number[:])
 		l.describe(n, p)
 		t.byPacked[string(w.packed)], t.byID = n, append(t.byID, n)
 	}
 	return n
 }
 
-// catchUp renews the worker's own list of a link's nodes, which it reads without the lock.
-func (w *worker) catchUp(l *link) []*node {
-	t := &w.memo.tables[l.index]
-	t.Lock()
-	defer t.Unlock()
-	w.known[l.index] = t.byID
-	return t.byID
+// catchUp renews the worker's own lists of nodes.
+func (w *worker) catchUp() {
+	for i := range w.places {
+		t := &w.memo.tables[w.pairs[i].link.index]
+		t.Lock()
+		w.places[i].known = t.byID
+		t.Unlock()
+	}
 }
 
 // memoise works out the steps of an interned node. Two workers may do so at once, and get the same.
 func (w *worker) memoise(l *link, n *node) (*steps, error) {
 	found := &steps{}
 	l.unpack(&w.pair, n.packed)
-	if err := w.branch(found, l, n, &w.pair, w.budget(), w.intern); err != nil {
+	if err := w.branch(found, l, n, &w.pair, w.budget, w.intern); err != nil {
 		return nil, err
 	}
 	n.steps.Store(found)
@@ -113,7 +117,8 @@ func (m *Machine) Translate(dst []byte, rank int, state []byte) []byte {
 	head, nodes := m.headSize(), m.memo.foreign[rank]
 	dst, state = append(dst, state[:head]...), state[head:]
 	for i := range m.pairs {
-		dst = binary.AppendUvarint(dst, uint64(nodes[m.pairs[i].link.index][uvarint(&state)].id))
+		n := nodes[m.pairs[i].link.index][uvarint(&state)]
+		dst = binary.LittleEndian.AppendUint64(dst, n.number)[:len(dst)+int(n.width)]
 	}
 	return dst
 }

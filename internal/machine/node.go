@@ -11,7 +11,9 @@ import (
 // node is a state of a pair, with all that the rest of the machine asks of it.
 type node struct {
 	hash   uint64 // of packed
-	id     uint32 // in the memo
+	truths uint64 // a bit in each of the link's lanes
+	number uint64 // in the memo, as a varint
+	width  uint8  // of that varint
 	flags  flags
 	steps  atomic.Pointer[steps] // in the memo, once they have been worked out
 	values []int                 // of the link's atoms
@@ -25,24 +27,31 @@ type flags uint8
 
 const (
 	noisy     flags = 1 << iota // not quiet
-	unsettled                   // noisy, or time has yet to run out
-	blocking                    // the network or a debt forbids a tick
+	unsettled                   // noisy, time has yet to run out, or a move that is not optional is enabled
+	blocking                    // the network, a debt or an urgent move forbids a tick
 	unshared                    // violates shared_state
 	unequal                     // violates same_commitments
 )
 
-// steps is all that a pair can do. The edges of one move are next to each other.
+// steps is all that a pair can do. What does not depend on other pairs is decided here, once.
 type steps struct {
-	edges []edge
-	tick  *node // nil if the pair is blocking; the node itself if time makes no difference to it
+	plain  []edge // always possible, and they change nothing but the pair
+	other  []edge // the edges of one move are next to each other
+	tick   *node  // nil if the pair is blocking; the node itself if time makes no difference to it
+	flags  flags  // the node's, and those of its moves that have no guard beyond the pair
+	faults faults // of the plain edges
+	widens bool   // a plain edge has no flip
 }
 
 type edge struct {
-	to       *node
-	move     *move // for say and do
+	delta    uint64 // what it adds to the node's hash
+	flip     uint32 // the bits that it changes in the node's number; 0 if the two differ in width
 	kind     world.Kind
 	faults   faults
-	disturbs bool  // it changes something that a monitor reads
+	guarded  bool // its move's guard reads other pairs
+	disturbs bool // it changes something that a monitor reads
+	to       *node
+	move     *move // for say and do
 	label    *step // in a cursor
 }
 
@@ -57,7 +66,10 @@ func (l *link) describe(n *node, p *pair) {
 			n.ready = append(n.ready, m)
 		}
 	}
-	n.flags = l.flags(p)
+	n.flags, n.truths = l.flags(p), 0
+	for _, lane := range l.lanes {
+		n.truths |= uint64(truth(n.values[lane.atom] != 0)) << lane.first
+	}
 }
 
 func (l *link) flags(p *pair) (f flags) {
@@ -113,33 +125,55 @@ func discrepancies(a, b *side) (f flags) {
 func (w *worker) branch(into *steps, l *link, n *node, p *pair, left budget, keep func(*link, *pair, world.Kind) *node) error {
 	s := &w.stepper
 	s.link, s.err = l, nil
-	into.edges, into.tick = into.edges[:0], nil
+	*into = steps{plain: into.plain[:0], other: into.other[:0], flags: n.flags}
 	w.actions = l.actions(w.actions[:0], p, n.ready, left.lose > 0, left.duplicate > 0)
 	for _, a := range w.actions {
 		for more := true; more; more = s.dice.next() {
 			s.apply(p, a)
-			if s.check(len(into.edges) < maxOutcomes, errOutcomes); s.err != nil {
+			if s.check(len(into.plain)+len(into.other) < maxOutcomes, errOutcomes); s.err != nil {
 				s.dice = dice{}
 				return s.err
 			}
 			e := edge{to: keep(l, &s.next, a.kind), kind: a.kind, faults: s.faults}
 			if a.kind == world.Say || a.kind == world.Do {
 				e.move = l.moves[a.index]
+				e.guarded = e.move.guard != nil
 			}
-			e.disturbs = w.disturbs(l, n, e.to)
-			if s.step > 0 {
+			if e.disturbs = w.disturbs(l, n, e.to); s.step > 0 {
 				e.label = s.label(p, a)
 			}
-			into.edges = append(into.edges, e)
+			into.add(n, e)
 		}
 	}
-	if n.flags&blocking == 0 {
-		s.apply(p, action{kind: world.Tick})
-		if into.tick = keep(l, &s.next, world.Tick); slices.Equal(into.tick.packed, n.packed) && n.traced == nil {
-			into.tick = n
+	for _, m := range n.ready {
+		if m.guard == nil {
+			into.flags |= w.enable(m)
+		}
+	}
+	if into.flags&blocking != 0 {
+		return nil
+	}
+	s.apply(p, action{kind: world.Tick})
+	if into.tick = keep(l, &s.next, world.Tick); slices.Equal(into.tick.packed, n.packed) && n.traced == nil {
+		into.tick = n
+	}
+	for _, m := range n.ready {
+		if m.guard == nil && m.Urgency == job.Timely && !slices.Contains(into.tick.ready, m) {
+			into.flags |= blocking
 		}
 	}
 	return s.err
+}
+
+func (s *steps) add(from *node, e edge) {
+	if e.delta = e.to.hash - from.hash; from.width == e.to.width && from.width <= 4 {
+		e.flip = uint32(from.number ^ e.to.number)
+	}
+	if e.guarded || e.disturbs || e.kind == world.Lose || e.kind == world.Duplicate {
+		s.other = append(s.other, e)
+	} else {
+		s.plain, s.faults, s.widens = append(s.plain, e), s.faults|e.faults, s.widens || e.flip == 0
+	}
 }
 
 func (m *Machine) disturbs(l *link, from, to *node) bool {

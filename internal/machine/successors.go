@@ -17,8 +17,9 @@ type turn struct {
 type findings struct {
 	flags  flags
 	faults faults // of its steps
-	final  bool
 }
+
+func (f findings) final() bool { return f.flags&unsettled == 0 }
 
 // The edges that stand for a tick, which belongs to no pair. An idle one changes nothing.
 var (
@@ -26,41 +27,70 @@ var (
 	idle    = &edge{kind: world.Tick}
 )
 
-// successors visits each step from w.now, with w.next as its outcome. It needs w.options.
-func (w *worker) successors(visit func(pair int, e *edge)) findings {
+// plainSuccessors visits the plain steps from w.now, with w.next as the outcome of each. It needs w.options.
+func (w *worker) plainSuccessors(visit func(pair int, e *edge)) {
 	now, next := &w.now, &w.next
-	copy(next.nodes, now.nodes)
-	w.enabled = w.enabled[:0]
-	found, urgency := findings{flags: now.flags()}, job.Optional
+	next.left, next.pending = now.left, now.pending
 	for i, options := range w.options {
+		for k := range options.plain {
+			next.nodes[i] = options.plain[k].to
+			visit(i, &options.plain[k])
+		}
+		next.nodes[i] = now.nodes[i]
+	}
+}
+
+// otherSuccessors likewise visits the rest, which depend on more than their own pair or change more.
+func (w *worker) otherSuccessors(visit func(pair int, e *edge)) (found findings) {
+	now, next := &w.now, &w.next
+	w.timely = w.timely[:0]
+	for i, options := range w.options {
+		found.flags, found.faults = found.flags|options.flags, found.faults|options.faults
 		var last *move
 		allowed := false
-		for k := range options.edges {
-			e := &options.edges[k]
-			next.left, next.pending = now.left, now.pending
-			if e.move == nil {
+		for k := range options.other {
+			e := &options.other[k]
+			next.left = now.left
+			if !e.guarded {
 				allowed = next.left.spend(e.kind)
 			} else if e.move != last {
 				if last, allowed = e.move, w.guardHolds(now, turn{i, e.move}); allowed {
-					w.enabled, urgency = append(w.enabled, turn{i, e.move}), max(urgency, e.move.Urgency)
+					found.flags |= w.enable(e.move)
+					if e.move.Urgency == job.Timely {
+						w.timely = append(w.timely, turn{i, e.move})
+					}
 				}
 			}
 			if !allowed {
 				continue
 			}
-			if next.nodes[i] = e.to; e.disturbs {
+			if next.nodes[i], next.pending = e.to, now.pending; e.disturbs {
+				next.truths = now.truths ^ (now.nodes[i].truths^e.to.truths)<<w.pairs[i].shift
 				w.watch(now.pending)
 			}
 			found.faults |= e.faults
 			visit(i, e)
+			next.nodes[i] = now.nodes[i]
 		}
-		next.nodes[i] = now.nodes[i]
 	}
-	if found.flags&blocking == 0 && urgency != job.Immediate {
+	if found.flags&blocking == 0 {
 		w.tick(visit)
 	}
-	found.final = found.flags&unsettled == 0 && urgency == job.Optional
 	return found
+}
+
+// enable notes that a move is enabled, and gives what its urgency makes of the state.
+func (w *worker) enable(m *move) flags {
+	if !w.everEnabled[m.number] {
+		w.everEnabled[m.number], w.newlyEnabled = true, append(w.newlyEnabled, m.number)
+	}
+	switch m.Urgency {
+	case job.Optional:
+		return 0
+	case job.Immediate:
+		return unsettled | blocking
+	}
+	return unsettled
 }
 
 func (b *budget) spend(kind world.Kind) bool {
@@ -76,14 +106,12 @@ func (b *budget) spend(kind world.Kind) bool {
 }
 
 func (w *worker) guardHolds(f *frame, t turn) bool {
-	if t.move.guard == nil {
-		return true
-	}
-	agents := w.pairs[t.pair].agents
+	agents := &w.pairs[t.pair].agents
 	f.bound[1], f.bound[2] = agents[t.move.side], agents[1-t.move.side]
 	return t.move.guard(f) != 0
 }
 
+// tick leaves w.next changed, so it comes last.
 func (w *worker) tick(visit func(int, *edge)) {
 	next, e := &w.next, idle
 	next.left, next.pending = w.now.left, w.now.pending
@@ -93,8 +121,9 @@ func (w *worker) tick(visit func(int, *edge)) {
 		}
 	}
 	if e == ticking {
-		for _, t := range w.enabled {
-			if t.move.Urgency == job.Timely && !(slices.Contains(next.nodes[t.pair].ready, t.move) && w.guardHolds(next, t)) {
+		next.truths = w.truths(next.nodes)
+		for _, t := range w.timely {
+			if !slices.Contains(next.nodes[t.pair].ready, t.move) || !w.guardHolds(next, t) {
 				return
 			}
 		}
@@ -109,7 +138,7 @@ func (w *worker) watch(before []bool) {
 	f.pending = w.waits
 	for _, mon := range w.monitors {
 		for i, binding := range mon.bindings {
-			copy(f.bound[1:], binding)
+			f.bind(binding)
 			f.pending[mon.first+i] = (before[mon.first+i] || mon.trigger(f) != 0) && mon.response(f) == 0
 		}
 	}
@@ -117,7 +146,7 @@ func (w *worker) watch(before []bool) {
 
 func (mon *monitor) triggered(f *frame) bool {
 	return slices.ContainsFunc(mon.bindings, func(binding []int) bool {
-		copy(f.bound[1:], binding)
+		f.bind(binding)
 		return mon.trigger(f) != 0
 	})
 }
@@ -147,9 +176,9 @@ func (w *worker) reaches(goal int, found findings) bool {
 	case job.Never, job.Possible:
 		return w.bodies[goal](&w.now) != 0
 	case job.Finally:
-		return found.final && w.bodies[goal](&w.now) == 0
+		return found.final() && w.bodies[goal](&w.now) == 0
 	}
-	return found.final && slices.ContainsFunc(w.monitors, func(mon *monitor) bool {
+	return found.final() && slices.ContainsFunc(w.monitors, func(mon *monitor) bool {
 		return mon.goal == goal && slices.Contains(w.now.pending[mon.first:][:len(mon.bindings)], true)
 	})
 }

@@ -27,7 +27,8 @@ type strand struct {
 func (m *Machine) orbits() []orbit {
 	var orbits []orbit
 	for role := range m.job.Roles {
-		if m.count(role) > 1 {
+		linked := slices.ContainsFunc(m.links, func(l *link) bool { return slices.Contains(l.roles[:], role) })
+		if m.count(role) > 1 && linked {
 			watched := slices.ContainsFunc(m.monitors, func(mon *monitor) bool { return slices.Contains(mon.roles, role) })
 			orbits = append(orbits, orbit{role: role, agents: m.count(role), watched: watched})
 		}
@@ -55,64 +56,92 @@ func (m *Machine) orbits() []orbit {
 func (m *Machine) identity() [][]int {
 	order := make([][]int, len(m.job.Roles))
 	for role := range order {
-		for agent := range m.count(role) {
-			order[role] = append(order[role], agent)
-		}
+		order[role] = upTo(m.count(role))
 	}
 	return order
 }
 
-// canonical gives w.next with its agents sorted, and leaves their order in w.order.
-func (w *worker) canonical() *frame {
-	if len(w.symmetry) == 0 {
-		return &w.next
+func upTo(n int) []int {
+	list := make([]int, n)
+	for i := range list {
+		list[i] = i
 	}
-	from, to := &w.next, &w.sorted
+	return list
+}
+
+// ordering says where the agents of w.next go when they are sorted.
+type ordering struct {
+	order             [][]int // for each role, the agent at each place
+	pairAt, bindingAt []int   // likewise
+	keys              []uint64
+}
+
+func (m *Machine) newOrdering() ordering {
+	o := ordering{order: m.identity(), pairAt: upTo(len(m.pairs)), bindingAt: upTo(m.bindings)}
+	if n := len(m.symmetry); n > 0 {
+		o.keys = make([]uint64, m.symmetry[n-1].agents)
+	}
+	return o
+}
+
+func (w *worker) sortAgents() {
 	for i := range w.symmetry {
-		w.sortAgents(&w.symmetry[i])
+		w.sortOrbit(&w.symmetry[i])
 	}
 	for _, l := range w.links {
-		at, cols := l.first, w.order[l.roles[1]]
+		at, cols := w.pairAt[l.first:], w.order[l.roles[1]]
 		for _, row := range w.order[l.roles[0]] {
-			nodes := from.nodes[l.first+row*l.cols:]
-			for _, col := range cols {
-				to.nodes[at] = nodes[col]
-				at++
+			first := l.first + row*len(cols)
+			for i, col := range cols {
+				at[i] = first + col
 			}
+			at = at[len(cols):]
 		}
 	}
 	for _, mon := range w.monitors {
+		if len(mon.bindings) == 1 {
+			continue
+		}
 		for i, binding := range mon.bindings {
 			old := 0
 			for k, place := range binding {
 				order := w.order[mon.roles[k]]
 				old = old*len(order) + order[place]
 			}
-			to.pending[mon.first+i] = from.pending[mon.first+old]
+			w.bindingAt[mon.first+i] = mon.first + old
 		}
 	}
-	to.left = from.left
-	return to
 }
 
-func (w *worker) sortAgents(o *orbit) {
-	order, nodes := w.order[o.role], w.next.nodes
-	w.keys = slices.Grow(w.keys[:0], len(order))
-	keys := w.keys[:len(order)]
-	for i := range order {
-		order[i], keys[i] = i, 0
-	}
-	for _, s := range o.strands {
+func (w *worker) sortOrbit(o *orbit) {
+	nodes, keys := w.next.nodes, w.keys[:o.agents]
+	for k := range o.strands {
 		// For a role that is not sorted yet, any order gives the same sum.
-		at := s.first + w.order[s.otherRole][s.otherAt]*s.otherStride
+		s := &o.strands[k]
+		at, stride, weight := s.first+w.order[s.otherRole][s.otherAt]*s.otherStride, s.stride, s.weight
+		kept := -uint64(truth(k > 0))
 		for i := range keys {
-			keys[i] += nodes[at].hash * s.weight
-			at += s.stride
+			keys[i] = keys[i]&kept + nodes[at].hash*weight
+			at += stride
 		}
 	}
+	if o.watched {
+		w.weighPending(o.role, keys)
+	}
+	order := w.order[o.role][:len(keys)]
+	for i, key := range keys {
+		k := i
+		for ; k > 0 && key < keys[k-1]; k-- {
+			keys[k], order[k] = keys[k-1], order[k-1]
+		}
+		keys[k], order[k] = key, i
+	}
+}
+
+func (w *worker) weighPending(role int, keys []uint64) {
 	for _, mon := range w.monitors {
-		for k, role := range mon.roles {
-			if role != o.role {
+		for k, bound := range mon.roles {
+			if bound != role {
 				continue
 			}
 			weight := weight(-1 - mon.first - k)
@@ -121,7 +150,6 @@ func (w *worker) sortAgents(o *orbit) {
 			}
 		}
 	}
-	sortByKeys(order, keys)
 }
 
 // findMirrors notes the pairs of each agent whose row is that of the agent before it. Swapping the two leaves w.now
@@ -130,7 +158,9 @@ func (w *worker) findMirrors() {
 	if len(w.symmetry) == 0 {
 		return
 	}
-	clear(w.mirrored)
+	for i := range w.places {
+		w.places[i].mirrored = false
+	}
 	for i := range w.symmetry {
 		o := &w.symmetry[i]
 		if o.watched && slices.Contains(w.now.pending, true) {
@@ -144,7 +174,7 @@ func (w *worker) findMirrors() {
 				}
 			}
 			for k := range o.strands {
-				w.mirrored[o.strands[k].pair(agent)] = true
+				w.places[o.strands[k].pair(agent)].mirrored = true
 			}
 		}
 	}

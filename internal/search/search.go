@@ -170,7 +170,8 @@ func (s *search) expand() error {
 				return
 			}
 			for sh := &s.store[i]; sh.backlog > 0 && working(); {
-				out.expand(sh.pop())
+				out.load(sh.pop())
+				out.err = out.worker.Expand(out)
 			}
 		}
 	})

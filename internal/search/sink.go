@@ -7,13 +7,14 @@ import (
 
 // Sink receives what a [Worker] finds out about one state.
 type Sink struct {
-	worker      Worker
-	rank, ranks int
-	current     uint64 // the hash of the state that is being expanded
-	transitions int
-	sent        int // bytes of records in this round
-	kept        int // records added to batches since the last insertion
-	err         error
+	worker         Worker
+	rank, ranks    int
+	current        uint64 // the hash of the state that is being expanded
+	record, edited []byte // its record in the store, and a scratch copy
+	transitions    int
+	sent           int // bytes of records in this round
+	kept           int // records added to batches since the last insertion
+	err            error
 
 	paths []Path // the search's own, which change only between levels
 	goals []hit
@@ -63,6 +64,48 @@ func (s *Sink) Add(hash uint64, state []byte) {
 	s.keep(hash, hintOf(s.current), state)
 }
 
+// Edit is a successor that differs from the current state in at most four bytes in a row.
+type Edit struct {
+	Hash uint64
+	At   uint32 // the first of them
+	Flip uint32 // the bits that change, little-endian
+}
+
+// AddEdits is a faster [Sink.Add] for successors that are edits.
+func (s *Sink) AddEdits(edits []Edit) {
+	size := len(s.record)
+	if s.probe != nil || s.ranks > 1 || size > slack-4 {
+		s.addEditsSlowly(edits)
+		return
+	}
+	s.transitions, s.kept, s.sent = s.transitions+len(edits), s.kept+len(edits), s.sent+size*len(edits)
+	record := *(*[slack]byte)(s.record[:slack])
+	for _, e := range edits {
+		batch := &s.batches[shardOf(e.Hash)]
+		if cap(*batch)-len(*batch) < 2*slack {
+			*batch = slices.Grow(*batch, 2*slack)
+		}
+		n, at := len(*batch), int(hintSize+1+e.At)
+		to := (*[slack]byte)((*batch)[n : n+slack])
+		*to = record
+		binary.LittleEndian.PutUint16(to[:], uint16(hintOf(s.current)))
+		binary.LittleEndian.PutUint32(to[at:], binary.LittleEndian.Uint32(s.record[at:at+4])^e.Flip)
+		*batch = (*batch)[:n+size]
+	}
+}
+
+func (s *Sink) addEditsSlowly(edits []Edit) {
+	state, _ := cut(s.record)
+	s.edited = append(append(s.edited[:0], state...), 0, 0, 0)
+	for _, e := range edits {
+		word := s.edited[e.At:]
+		old := binary.LittleEndian.Uint32(word)
+		binary.LittleEndian.PutUint32(word, old^e.Flip)
+		s.Add(e.Hash, s.edited[:len(state)])
+		binary.LittleEndian.PutUint32(word, old)
+	}
+}
+
 // Reach notes that the state reaches a goal.
 func (s *Sink) Reach(goal int) {
 	if s.probe == nil {
@@ -101,9 +144,11 @@ func (s *Sink) keep(hash uint64, parent hint, state []byte) {
 	s.kept++
 }
 
-func (s *Sink) expand(state []byte) {
-	s.current = s.worker.Load(state)
-	s.err = s.worker.Expand(s)
+// load makes the state of a stored record the current one.
+func (s *Sink) load(record []byte) uint64 {
+	state, _ := cut(record)
+	s.record, s.current = record, s.worker.Load(state)
+	return s.current
 }
 
 // An entry of an outbox is a hash and a record.

@@ -55,10 +55,11 @@ func (sh *shard) level(depth int) iter.Seq2[address, []byte] {
 	return sh.between(sh.levels[depth-1], sh.levels[depth])
 }
 
-// pop gives the next state to expand.
+// pop gives the next record to expand.
 func (sh *shard) pop() []byte {
-	sh.cursor = sh.settle(sh.cursor)
-	state, size := cut(sh.at(sh.cursor))
-	sh.cursor, sh.backlog = sh.after(sh.cursor, size), sh.backlog-1
-	return state
+	at := sh.settle(sh.cursor)
+	record := sh.at(at)
+	size := sizeOf(record)
+	sh.cursor, sh.backlog = sh.after(at, size), sh.backlog-1
+	return record[:size]
 }
