@@ -33,7 +33,8 @@ type Commitment struct {
 
 	Added, Ended int    // numbers of messages, from 1; Ended is 0 while it is open or standing
 	Performative string // of the message that added it
-	Line         int    // of that message
+	File         string // where that message is
+	Line         int
 
 	replyTo string // an agent whom the creditor has named to get the answer
 	ownID   string // the reply-with of the debtor's own promise, which its next message may name instead of ID

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sccheck/sccheck/casa/acl"
+	"github.com/sccheck/sccheck/casa/internal/fipa"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
 )
@@ -71,7 +71,7 @@ func (p *parser) lattice(n *yamldoc.Node, kind string) Lattice {
 	l := Lattice{above: map[string][]string{}}
 	parents := map[string][]*yamldoc.Node{}
 	for _, pair := range p.declarations(n, kind+"s") {
-		name := acl.Normal(pair.Key.Text)
+		name := fipa.Normal(pair.Key.Text)
 		switch {
 		case name == "" || strings.ContainsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || r == '(' || r == ')' }):
 			p.Errorf(pair.Key, "the %s %s must be one word, with no bracket", kind, yamldoc.Quote(pair.Key.Text))
@@ -117,7 +117,7 @@ func (p *parser) climb(l Lattice, parents map[string][]*yamldoc.Node, path []str
 // member reads a name that must be in a lattice. It gives "" if it is absent or wrong.
 func (p *parser) member(n *yamldoc.Node, l Lattice, what string) string {
 	text, ok := p.Text(n, what)
-	if name := acl.Normal(text); ok && l.Has(name) {
+	if name := fipa.Normal(text); ok && l.Has(name) {
 		return name
 	}
 	if ok && l.above != nil && !p.Full() { // a lattice that is missing has been reported once

@@ -121,7 +121,7 @@ func (r *rule) commitment(number int, m *acl.Message, to string) Commitment {
 	c := Commitment{
 		Debtor: m.Sender, Creditor: to, Action: r.action, State: r.state,
 		Conversation: m.ConversationID, ID: m.InReplyTo, Content: m.Content,
-		Added: number, Performative: m.Performative, Line: m.Line, origin: number,
+		Added: number, Performative: m.Performative, File: m.File, Line: m.Line, origin: number,
 	}
 	switch r.debtor {
 	case receiver:

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/sccheck/sccheck/casa/internal/fipa"
 )
 
 var errBrokenObject = errors.New("it is cut off: its closing brace is missing")
@@ -32,7 +34,7 @@ func (r *Reader) object(start int) (Message, int, error) {
 		p := r.params[k]
 		err = m.setJSON(p.field, bytes.TrimSpace(r.buf[p.from:p.to]))
 	}
-	if m.Performative = Normal(m.Performative); err == nil && m.Performative == "" {
+	if m.Performative = fipa.Normal(m.Performative); err == nil && m.Performative == "" {
 		err = errors.New("it has no performative")
 	}
 	return m, next, err

@@ -16,6 +16,7 @@ const (
 
 // Message holds the parameters of a FIPA message that bear on commitments. Those that are absent are empty.
 type Message struct {
+	File           string // the name given to [NewReader]
 	Line           int    // where the message starts, counting from 1
 	Performative   string // in lower case, with hyphens
 	Sender         string
@@ -82,12 +83,13 @@ func quote(s string) string {
 
 // Error reports text that starts like a message and cannot be read.
 type Error struct {
+	File   string
 	Line   int // where the text starts
 	Reason string
 }
 
-// Error returns the line and the reason.
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+// Error returns file:line: reason.
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Reason) }
 
 // field is a parameter of a message.
 type field uint8
@@ -180,20 +182,4 @@ func (m *Message) setAgents(f field, names []string) error {
 		}
 	}
 	return nil
-}
-
-// Normal spells a performative as a [Message] does: in lower case, with hyphens for underscores.
-func Normal(name string) string {
-	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
-}
-
-// standard reports whether a performative is one of the 22 of FIPA SC00037.
-func standard(name string) bool {
-	switch name {
-	case "accept-proposal", "agree", "cancel", "cfp", "confirm", "disconfirm", "failure", "inform", "inform-if",
-		"inform-ref", "not-understood", "propagate", "propose", "proxy", "query-if", "query-ref", "refuse",
-		"reject-proposal", "request", "request-when", "request-whenever", "subscribe":
-		return true
-	}
-	return false
 }

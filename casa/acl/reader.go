@@ -22,16 +22,18 @@ var (
 // has arrived.
 type Reader struct {
 	window
+	file    string
 	pos     int // where the search for the next message resumes
 	line    int // the line of buf[counted]
 	counted int
 	params  []param // reused from message to message
 }
 
-// NewReader returns a reader of a log, which may be in UTF-16 if it starts with a byte order mark.
-func NewReader(log io.Reader) *Reader {
+// NewReader returns a reader of a log, which may be in UTF-16 if it starts with a byte order mark. The file name is
+// only passed on to messages and errors.
+func NewReader(filename string, log io.Reader) *Reader {
 	text := transform.NewReader(log, unicode.BOMOverride(transform.Nop))
-	return &Reader{window: window{src: text}, line: 1}
+	return &Reader{window: window{src: text}, file: filename, line: 1}
 }
 
 // Read returns the next message, or io.EOF after the last. An [*Error] stands for one piece of text that could not be
@@ -51,13 +53,13 @@ func (r *Reader) Read() (Message, error) {
 		}
 		r.pos = max(min(next, len(r.buf)), start+1)
 		if err == nil {
-			m.Line = r.lineAt(start)
+			m.File, m.Line = r.file, r.lineAt(start)
 			return m, nil
 		}
 		if r.overrun {
 			err = errTooLong
 		}
-		return Message{}, &Error{Line: r.lineAt(start), Reason: err.Error()}
+		return Message{}, &Error{File: r.file, Line: r.lineAt(start), Reason: err.Error()}
 	}
 	return Message{}, r.err
 }

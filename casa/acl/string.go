@@ -3,6 +3,8 @@ package acl
 import (
 	"bytes"
 	"fmt"
+
+	"github.com/sccheck/sccheck/casa/internal/fipa"
 )
 
 // maxEmbedded bounds the messages in unquoted content. More mean that a bracket is missing, and the bound keeps the
@@ -32,10 +34,10 @@ func (w *window) opening(i int) opening {
 	if to == from {
 		return opening{}
 	}
-	o := opening{name: Normal(string(w.buf[from:to])), next: w.space(to)}
+	o := opening{name: fipa.Normal(string(w.buf[from:to])), next: w.space(to)}
 	f, isKeyword := w.keyword(o.next)
 	o.possible = isKeyword && (o.next > to || f < foreign)
-	if !standard(o.name) {
+	if !fipa.Standard(o.name) {
 		o.certain = o.possible && f.telling()
 		return o
 	}

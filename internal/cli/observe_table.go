@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sccheck/sccheck/casa"
+	"github.com/sccheck/sccheck/internal/plaintext"
+)
+
+// maxHeld bounds the older commitments that a row repeats, which would otherwise make the table quadratic.
+const maxHeld = 8
+
+// logTable prints the table of the paper's Figure 5, a message at a time.
+type logTable struct {
+	*console
+	names    shortNames
+	observer *casa.Observer
+}
+
+func (t *logTable) row(s *sighting) {
+	if s.number == 1 {
+		t.columns([]string{"Policy"}, []string{"Operator"}, []string{"Commitments"})
+		t.blank()
+	}
+	heading := fmt.Sprintf("m%d %s", s.number, t.names.heading(&s.Message))
+	if s.Content != "" {
+		heading += " " + excerpt(s.Content)
+	}
+	t.styled(bold, fmt.Sprintf("%s (%s:%d)", heading, s.File, s.Line))
+	var policies, operators []string
+	for _, op := range s.Operators {
+		switch {
+		case op.Debtor == "": // the message names nobody in whose stead it is sent
+			continue
+		case op.Delete:
+			operators = append(operators, fmt.Sprintf("delete (%s, %s, %s)", t.names.of(op.Debtor), t.names.of(op.Creditor), op.Action))
+		default:
+			operators = append(operators, "add "+t.names.triple(&op.Commitment))
+		}
+		policies = append(policies, op.Policy)
+	}
+	t.columns(policies, operators, t.commitments(s))
+	t.blank()
+}
+
+// commitments lists what a message has ended, what its agents still hold in its conversation, and what it has added.
+func (t *logTable) commitments(s *sighting) (lines []string) {
+	for i := range s.Ended {
+		lines = append(lines, "- "+t.names.triple(&s.Ended[i])+" "+s.Ended[i].State.String())
+	}
+	lines = append(lines, t.held(s)...)
+	for i := range s.Added {
+		lines = append(lines, "+ "+t.names.triple(&s.Added[i]))
+	}
+	return lines
+}
+
+func (t *logTable) held(s *sighting) (lines []string) {
+	seen := map[[2]string]bool{}
+	for _, to := range s.Receivers {
+		from, to := strings.ToLower(s.Sender), strings.ToLower(to)
+		for _, pair := range [][2]string{{from, to}, {to, from}} {
+			if seen[pair] || from == "" {
+				continue
+			}
+			seen[pair] = true
+			for c := range t.observer.Owed(pair[0], pair[1], s.ConversationID) {
+				switch {
+				case c.Added == s.number:
+				case len(lines) == maxHeld:
+					return append(lines, "  and more")
+				default:
+					lines = append(lines, "  "+t.names.triple(&c))
+				}
+			}
+		}
+	}
+	return lines
+}
+
+// columns prints the three side by side, each policy level with its operator, or one below the other if there is no room.
+func (t *logTable) columns(policies, operators, commitments []string) {
+	const margin, gap, policyWidth, least = "  ", "  ", 25, 76
+	if t.width < least {
+		for i := range policies {
+			t.indented(margin, policies[i]+": "+operators[i])
+		}
+		for _, c := range commitments {
+			t.indented(margin, c)
+		}
+		return
+	}
+	width := min(50, (t.width-len(margin)-policyWidth-2*len(gap))/2)
+	var left, middle, right []string
+	for i := range policies {
+		left, middle = append(left, plaintext.Wrap(policies[i], policyWidth)...), append(middle, plaintext.Wrap(operators[i], width)...)
+		n := max(len(left), len(middle))
+		left, middle = filled(left, n), filled(middle, n)
+	}
+	for _, c := range commitments {
+		right = append(right, plaintext.Wrap(c, t.width-len(margin)-policyWidth-2*len(gap)-width)...)
+	}
+	n := max(len(left), len(right))
+	left, middle, right = filled(left, n), filled(middle, n), filled(right, n)
+	for i := range n {
+		line := margin + plaintext.Pad(left[i], policyWidth) + gap + plaintext.Pad(middle[i], width) + gap + right[i]
+		fmt.Fprintln(t.to, strings.TrimRight(line, " "))
+	}
+}
+
+func (t *logTable) indented(margin, text string) {
+	for _, line := range plaintext.Wrap(text, t.width-len(margin)) {
+		fmt.Fprintln(t.to, margin+line)
+	}
+}
+
+func filled(lines []string, n int) []string { return append(lines, make([]string, n-len(lines))...) }

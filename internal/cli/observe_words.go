@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sccheck/sccheck/casa"
+	"github.com/sccheck/sccheck/casa/acl"
+)
+
+// shortNames drops the platform from agents' names. If two share the rest, the later one keeps its full name.
+type shortNames map[string]string
+
+func (taken shortNames) of(agent string) string {
+	local, _, _ := strings.Cut(agent, "@")
+	if local == "" || strings.Contains(local, "://") {
+		return abridge(agent, maxShownName)
+	}
+	key := strings.ToLower(local)
+	if taken[key] == "" {
+		taken[key] = agent
+	}
+	switch first := taken[key]; {
+	case strings.EqualFold(first, agent):
+		local, _, _ = strings.Cut(first, "@")
+		return abridge(local, maxShownName)
+	case local == agent:
+		agent += " (no platform)"
+	}
+	return abridge(agent, maxShownName)
+}
+
+// The longest texts that are shown whole, in characters.
+const (
+	maxShownName    = 100
+	maxShownContent = 60
+)
+
+// abridge gives the start of a text, on one line.
+func abridge(text string, most int) string {
+	var b strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if b.Len() > 0 {
+			word = " " + word
+		}
+		for i := range word {
+			if most--; most < 0 {
+				return b.String() + word[:i] + "…"
+			}
+		}
+		b.WriteString(word)
+	}
+	return b.String()
+}
+
+func excerpt(text string) string { return `"` + abridge(text, maxShownContent) + `"` }
+
+// debt words a commitment, as in `bob owes alice: reply "sell"`.
+func (n shortNames) debt(c *casa.Commitment) string {
+	verb := "owes"
+	if c.Ended > 0 {
+		verb = "owed"
+	}
+	text := fmt.Sprintf("%s %s %s: %s", n.of(c.Debtor), verb, n.of(c.Creditor), c.Action)
+	if c.Content != "" {
+		text += " " + excerpt(c.Content)
+	}
+	return text
+}
+
+// triple writes a commitment as the paper does, with the message that added it.
+func (n shortNames) triple(c *casa.Commitment) string {
+	return fmt.Sprintf("(%s, %s, %s(m%d))", n.of(c.Debtor), n.of(c.Creditor), c.Action, c.Added)
+}
+
+// heading words a message, as in "request alice → bob".
+func (n shortNames) heading(m *acl.Message) string {
+	const most = 10
+	var to []string
+	for _, receiver := range m.Receivers[:min(most, len(m.Receivers))] {
+		to = append(to, n.of(receiver))
+	}
+	if rest := len(m.Receivers) - most; rest > 0 {
+		to = append(to, grouped(rest)+" more")
+	}
+	return fmt.Sprintf("%s %s → %s", abridge(m.Performative, maxShownName), orUnknown(n.of(m.Sender)), orUnknown(listed(to)))
+}
+
+func orUnknown(agent string) string {
+	if agent == "" {
+		return "?"
+	}
+	return agent
+}
