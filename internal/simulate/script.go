@@ -48,6 +48,20 @@ func (n Numbers) Readings(cue Cue) []world.Step {
 	return []world.Step{step}
 }
 
+// Follow runs a script, skipping what has become impossible.
+func Follow(at *world.State, script Script) *world.State {
+	numbers := Numbers{}
+	for _, cue := range script {
+		for _, step := range numbers.Readings(cue) {
+			if next, err := at.Apply(step); err == nil {
+				at, numbers[cue.Number] = next, next.Len()
+				break
+			}
+		}
+	}
+	return at
+}
+
 // Cut shrinks a run by leaving things out: agents, pairs, moves, stretches of steps, and single steps. The try
 // function replays a script, skipping what has become impossible, and gives the run if it is shorter than limit and
 // still shows the fault, or else nil. It ends the shrinking by giving nil for ever.

@@ -21,6 +21,9 @@ type Options struct {
 	Seed uint64
 	Runs int // 0 for as many as fit in a number of steps that suits the job
 
+	// Share, if above 1, divides that number of steps, for a caller that makes many simulations.
+	Share int
+
 	// Wanted, if set, says which properties to look for.
 	Wanted func(*job.Property) bool
 
@@ -43,7 +46,7 @@ func Run(ctx context.Context, j *job.Job, o Options) (*Result, error) {
 		return nil, err
 	}
 	h := newHunt(ctx, start, o)
-	for h.goesOn(o.Runs) {
+	for h.goesOn(o) {
 		if h.run(); o.Progress != nil {
 			o.Progress(h.runs)
 		}
@@ -109,15 +112,15 @@ func stepBudget(j *job.Job) int { return max(10_000, 2_400_000/(60+turns(j))) }
 // Longest is a number of steps that lets nearly every run of the job come to its end.
 func Longest(j *job.Job) int { return 200 + 6*turns(j) }
 
-func (h *hunt) goesOn(runs int) bool {
+func (h *hunt) goesOn(o Options) bool {
 	switch {
-	case h.ctx.Err() != nil:
+	case h.ctx.Err() != nil || len(h.quarries) == 0:
 		return false
-	case runs > 0:
-		return h.runs < runs
+	case o.Runs > 0:
+		return h.runs < o.Runs
 	}
 	stale := h.steps > 4_000+3*h.lastNews
-	return !stale && h.steps+h.runs < h.budget
+	return !stale && h.steps+h.runs < h.budget/max(o.Share, 1)
 }
 
 // run makes one run. Most go on from a rare situation, and some change their style on the way.
@@ -133,7 +136,7 @@ func (h *hunt) run() {
 		if fickle && h.rng.IntN(8) == 0 {
 			style = h.style()
 		}
-		step := style.Pick(h.rng, steps, at.Event().Step)
+		step := steps[style.Pick(h.rng, steps, at.Event().Step)]
 		if atRest && !finishes && style.sidelines(step) {
 			return
 		}

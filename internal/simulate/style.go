@@ -60,8 +60,8 @@ func Styles(j *job.Job) *rapid.Generator[*Style] {
 	})
 }
 
-// Pick chooses one of the steps, which follow the given last step.
-func (s *Style) Pick(rng *rand.Rand, steps []world.Step, last world.Step) world.Step {
+// Pick gives the index of one of the steps, which follow the given last step.
+func (s *Style) Pick(rng *rand.Rand, steps []world.Step, last world.Step) int {
 	leanings := make([]int, len(steps))
 	for i, step := range steps {
 		leanings[i] = s.leaning(step, last)
@@ -78,7 +78,7 @@ func (s *Style) Pick(rng *rand.Rand, steps []world.Step, last world.Step) world.
 			picked = i
 		}
 	}
-	return steps[picked]
+	return picked
 }
 
 func (s *Style) leaning(step, last world.Step) int {
@@ -109,4 +109,18 @@ func (s *Style) sidelines(step world.Step) bool {
 
 func samePair(a, b world.Step) bool {
 	return a.Agent == b.Agent && a.Peer == b.Peer || a.Agent == b.Peer && a.Peer == b.Agent
+}
+
+// Walk makes one run in a style, until nothing but an idle tick is possible or the run is very long.
+func Walk(start *world.State, style *Style, rng *rand.Rand) *world.State {
+	k := newSketcher(start.Job())
+	at := k.spot(start, spot{})
+	for range Longest(start.Job()) {
+		steps, _ := at.steps()
+		if len(steps) == 0 {
+			break
+		}
+		at = k.spot(Must(at.Apply(steps[style.Pick(rng, steps, at.Event().Step)])), at)
+	}
+	return at.State
 }
