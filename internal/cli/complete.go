@@ -18,7 +18,13 @@ func addCompletionCommand(root *cobra.Command) {
 	cmd.Short = "Print a completion script for bash, zsh, fish or PowerShell"
 	cmd.Example = `  source <(sccheck completion bash)
   sccheck completion fish > ~/.config/fish/completions/sccheck.fish`
-	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, helpOrUnknown
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 { // a shell would run the help as a script
+			return usageError(cmd, "completion needs a shell: bash, zsh, fish or powershell")
+		}
+		return helpOrUnknown(cmd, args)
+	}
 }
 
 // completeJobs offers the examples whose names fit what has been typed. Where none does, or a file does, it leaves the

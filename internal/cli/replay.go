@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -96,7 +97,7 @@ func (a *app) replay(saved *trace.Saved, j *job.Job) error {
 		c.paragraph(caveat(run, blocked, shown))
 	}
 	if blocked != nil {
-		c.summary(Unexpected, fmt.Sprintf("NOT REPRODUCED: %v.", blocked))
+		c.summary(Unexpected, strings.Replace(fmt.Sprintf("NOT REPRODUCED: %v.", blocked), "?.", "?", 1))
 	} else {
 		c.summary(Unexpected, fmt.Sprintf("NOT REPRODUCED: every step is possible, but the run no longer %s.", shown))
 	}
