@@ -75,19 +75,36 @@ func seats(a, b seat) [2]seat {
 	return [2]seat{a, b}
 }
 
-// onePair reports whether an expression reads one pair and nothing else, and which.
-func (m *Machine) onePair(e expr.Expr) (ends [2]seat, ok bool) {
-	found, local := false, true
-	expr.Walk(e, func(e expr.Expr) {
-		switch e := e.(type) {
-		case *expr.Query:
-			these := seats(m.seat(e.Holder), m.seat(e.Other))
-			ends, found, local = these, true, local && (!found || these == ends)
-		case *expr.Quiet, *expr.Same, *expr.Quantifier:
-			local = false
+// reach is what an expression reads.
+type reach struct {
+	pairs int     // 0, 1, or more
+	ends  [2]seat // of the one pair
+}
+
+// reachOf remembers its answers, or a long sum would take quadratic time.
+func (m *Machine) reachOf(e expr.Expr) reach {
+	r, known := m.reach[e]
+	if known {
+		return r
+	}
+	switch e := e.(type) {
+	case *expr.Number:
+	case *expr.Query:
+		r = reach{1, seats(m.seat(e.Holder), m.seat(e.Other))}
+	case *expr.Not:
+		r = m.reachOf(e.X)
+	case *expr.Binary:
+		r = m.reachOf(e.X)
+		if y := m.reachOf(e.Y); r.pairs == 0 {
+			r = y
+		} else if y.pairs > 0 && y != r {
+			r = reach{pairs: 2}
 		}
-	})
-	return ends, found && local
+	default:
+		r.pairs = 2
+	}
+	m.reach[e] = r
+	return r
 }
 
 // compileGuard splits a guard in two. What reads only the move's own pair is decided once for each node.
@@ -100,7 +117,7 @@ func (m *Machine) compileGuard(l *link, mv *move) {
 		if n, ok := part.(*expr.Number); ok && n.Value != 0 {
 			continue
 		}
-		if ends, ok := m.onePair(part); ok && ends == own {
+		if m.reachOf(part) == (reach{1, own}) {
 			mv.local = and(mv.local, m.compileLocal(l, part))
 		} else {
 			mv.guard = and(mv.guard, m.compile(part, false))
@@ -148,10 +165,11 @@ type atom struct {
 func (a *atom) pair(f *frame) int { return a.first + f.bound[a.row]*a.cols + f.bound[a.col] }
 
 func (m *Machine) atom(e expr.Expr, watched bool) (*atom, bool) {
-	ends, ok := m.onePair(e)
-	if !ok {
+	r := m.reachOf(e)
+	if r.pairs != 1 {
 		return nil, false
 	}
+	ends := r.ends
 	l := m.link(ends[0].role, ends[1].role)
 	a := &atom{link: l, index: len(l.atoms), first: l.first, cols: l.cols, row: ends[0].place, col: ends[1].place}
 	l.atoms = append(l.atoms, m.compileLocal(l, e))

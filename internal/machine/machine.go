@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
@@ -39,22 +40,25 @@ func tooBig(limit string) error {
 // Machine is a job compiled for the search. Its goals are the job's properties. Its marks are the job's moves,
 // marked when enabled, and then its properties, of which a `whenever` is marked when triggered.
 type Machine struct {
-	job     *job.Job
-	links   []*link
-	budget  budget
-	weights []uint64 // of each pair, in the hash of a state
-	lanes   int      // the bits that they take
-	pairs   []pairing
-	bodies  []func(*frame) int // for each property that has a body
-	// stateGoals are those that a state can reach though it is not final, and no pair or step is at fault.
-	allGoals, stateGoals []int
-	monitors             []*monitor
-	bindings             int // of all monitors
-	slots                int // for bound agents
-	// watchesQuiet says that a monitor reads `quiet`.
-	watchesQuiet bool
-	symmetry     []orbit
-	memo         *memo // nil with one pair
+	job      *job.Job
+	budget   budget
+	links    []*link
+	pairs    []pairing
+	weights  []uint64 // of each pair, in the hash of a state
+	symmetry []orbit
+	memo     *memo // nil with one pair
+
+	bodies     []func(*frame) int // for each property that has a body
+	allGoals   []int
+	stateGoals []int // those that a state can reach though it is not final, and no pair or step is at fault
+
+	monitors     []*monitor
+	bindings     int  // of all monitors
+	watchesQuiet bool // some monitor reads `quiet`
+
+	reach map[expr.Expr]reach
+	slots int // for bound agents
+	lanes int // the bits that those of all links take
 }
 
 // pairing says who is in a pair.
@@ -76,7 +80,7 @@ type monitor struct {
 // New compiles a job whose roles all have a count. With symmetric set, states that differ only in the numbering of
 // agents are explored once.
 func New(j *job.Job, symmetric bool) (*Machine, error) {
-	m := &Machine{job: j, slots: 3, budget: budget{uint16(j.Network.Lose), uint16(j.Network.Duplicate)}}
+	m := &Machine{job: j, slots: 3, reach: map[expr.Expr]reach{}, budget: budget{uint16(j.Network.Lose), uint16(j.Network.Duplicate)}}
 	for _, c := range j.Commitments {
 		m.connect(c.Debtor, c.Creditor)
 	}
