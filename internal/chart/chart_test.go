@@ -98,6 +98,14 @@ func mermaidText(t rapid.TB, source string) string {
 	})
 }
 
+func TestMermaidKeepsRemarksClearOfLifelines(t *testing.T) {
+	far := chart.Row{Kind: chart.Instant, From: "a", To: "c", Text: "call", Notes: []string{"answer by 2"}}
+	got := chart.Chart{Lanes: []string{"a", "b", "c"}, Rows: []chart.Row{far}}.Mermaid()
+	if want := "p0->>p2: call\n    Note over p0: answer by 2\n"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want it to end in %q", got, want)
+	}
+}
+
 // wantShown looks for phrases, however they are wrapped.
 func wantShown(t *testing.T, text string, phrases ...string) {
 	t.Helper()

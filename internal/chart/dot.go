@@ -2,6 +2,8 @@ package chart
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/emicklei/dot"
@@ -14,6 +16,13 @@ const (
 	dotBold = "Helvetica-Bold"
 	dotSize = 11 // points
 )
+
+// dotUnit is the least gap between two nodes, in pixels: 2 points. An edge's minlen within a rank is a multiple of it.
+const dotUnit = 2.0 * fontSize / dotSize
+
+func inches(pixels float64) string { return fmt.Sprintf("%.3f", pixels*dotSize/fontSize/72) }
+
+func units(pixels float64) int { return max(1, int(math.Round(pixels/dotUnit))) }
 
 // A justification is the escape with which DOT ends a line of a label.
 type justification string
@@ -48,8 +57,9 @@ func newDOT(title, caption string) *dot.Graph {
 // DOT draws the chart for Graphviz's dot: a grid with a rank for each row, and all remarks in a column at the right.
 func (c Chart) DOT() string {
 	l := c.layout()
-	d := dotGrid{layout: l, graph: newDOT(c.Title, c.Caption)}
-	d.graph.Attrs("splines", "line", "nodesep", 0.3, "ranksep", 0.1, "outputorder", "edgesfirst")
+	d := dotGrid{geometry: l.geometry(), graph: newDOT(c.Title, c.Caption)}
+	d.placeRows(0)
+	d.graph.Attrs("splines", "line", "nodesep", inches(dotUnit), "ranksep", inches(dotUnit), "outputorder", "edgesfirst")
 	for _, e := range l.events {
 		d.noteEms = max(d.noteEms, widest(plaintext.Wrap(d.note(e), noteColumns)))
 		d.marginEms = max(d.marginEms, widest([]string{d.margin(e)}))
@@ -58,9 +68,7 @@ func (c Chart) DOT() string {
 	for _, e := range l.events {
 		d.row(e)
 	}
-	if footer := d.addRank(); len(l.events) == 0 {
-		setText(footer.note, dotLabel(noSteps, 0, flushLeft), 0)
-	}
+	d.footer()
 	for _, e := range l.events {
 		if e.origin() != nil {
 			d.arrow(e)
@@ -70,17 +78,19 @@ func (c Chart) DOT() string {
 }
 
 type dotGrid struct {
-	*layout
+	*geometry
 	graph              *dot.Graph
 	ranks              []dotRank // the header, then one for each event
 	noteEms, marginEms float64
 }
 
 type dotRank struct {
+	graph        *dot.Graph
 	margin, note dot.Node
 	lanes        []dot.Node
 	all          []dot.Node
 	across       []dot.Edge // from each node to the next
+	posts        []dotPost
 }
 
 // addRank adds a row of invisible points, held in order and tied to those above.
@@ -105,7 +115,7 @@ func (d *dotGrid) addRank() dotRank {
 			down.Attr("style", "invis")
 		}
 	}
-	rank := dotRank{margin: nodes[0], lanes: nodes[1 : len(nodes)-1], note: nodes[len(nodes)-1], all: nodes, across: across}
+	rank := dotRank{graph: sub, margin: nodes[0], lanes: nodes[1 : len(nodes)-1], note: nodes[len(nodes)-1], all: nodes, across: across}
 	rank.margin.Attr("shape", "none")
 	rank.note.Attr("shape", "none")
 	d.ranks = append(d.ranks, rank)
@@ -121,8 +131,21 @@ func setText(node dot.Node, label dot.Literal, ems float64) {
 func (d *dotGrid) header() {
 	rank := d.addRank()
 	for i, node := range rank.lanes {
-		setText(node, dotLabel(d.lanes[i], boxColumns, centred), 6)
+		setText(node, dotLabel(d.lanes[i], boxColumns, centred), 0)
 		node.Attrs("style", "filled", "color", light.ink, "fillcolor", light.paper, "fontname", dotBold)
+	}
+	rank.margin.Attr("height", 0.4)
+}
+
+// footer ends the lifelines, and holds them as far apart as the geometry has them.
+func (d *dotGrid) footer() {
+	rank := d.addRank()
+	if len(d.events) == 0 {
+		setText(rank.note, dotLabel(noSteps, 0, flushLeft), 0)
+	}
+	x := slices.Concat([]float64{d.timeX - d.marginEms*fontSize/2 - boxPad}, d.laneX, []float64{d.noteX + d.noteEms*fontSize/2})
+	for i, edge := range rank.across {
+		edge.Attr("minlen", units(x[i+1]-x[i]))
 	}
 }
 
@@ -145,7 +168,7 @@ func (d *dotGrid) row(e *event) {
 	rank := d.addRank()
 	setText(rank.margin, dotLabel(d.margin(e), 0, flushRight), d.marginEms)
 	setText(rank.note, dotLabel(d.note(e), noteColumns, flushLeft), d.noteEms)
-	rank.margin.Attr("fontcolor", light.muted)
+	rank.margin.Attrs("fontcolor", light.muted, "height", inches(d.rowY[e.index+1]-d.rowY[e.index]-dotUnit))
 	if e.kind == Tick {
 		rank.note.Attr("fontcolor", light.muted)
 		for _, edge := range rank.across {
@@ -155,69 +178,14 @@ func (d *dotGrid) row(e *event) {
 	if e.boxed() {
 		box := rank.lanes[e.from]
 		setText(box, dotLabel(e.text, boxColumns, centred), 0)
-		box.Attrs("style", "filled", "color", light.muted, "fillcolor", light.paper)
+		box.Attrs("style", "filled", "color", light.muted, "fillcolor", light.paper, "width", inches(e.box().width))
 		if e.speaks() {
 			box.Attrs("style", "filled,rounded", "color", light.arrow, "fillcolor", light.boxFill)
 		}
 	}
 	if e.fault {
 		rank.margin.Attrs("fontcolor", d.mark.ink, "fontname", dotBold)
-		rank.note.Attrs("style", "filled", "color", d.mark.ink, "fillcolor", d.mark.fill, "penwidth", 2)
+		rank.note.Attrs("style", "filled", "color", d.mark.ink, "fillcolor", d.mark.fill, "penwidth", 2,
+			"fontcolor", light.ink)
 	}
-}
-
-func (d *dotGrid) arrow(e *event) {
-	end := d.ranks[e.index+1].lanes[e.to]
-	edge, head := d.edge(e)
-	colour := d.colour(e)
-	edge.Attrs("color", colour, "penwidth", 1.3, "arrowsize", 0.8)
-	if e.fault {
-		edge.Attr("penwidth", 2.2)
-	}
-	switch e.stroke() {
-	case strokeRepeated:
-		edge.Attrs("color", colour+":transparent:"+colour, "penwidth", 1, head, "normalnormal")
-	case strokeLost:
-		edge.Attrs("style", "dashed", head, "none")
-		setSign(end, "✕", colour) // Graphviz has no such arrowhead
-	case strokeStranded:
-		edge.Attrs("style", "dotted", head, "vee")
-		setSign(end, "…", colour)
-	}
-	if e.ignored {
-		edge.Attr(head, "odotonormal")
-	}
-}
-
-// edge returns the edge for the arrow that ends at e, and the attribute that shapes its head. Between neighbours in a
-// rank it is the edge that holds them in order, for Graphviz would bend a second one.
-func (d *dotGrid) edge(e *event) (edge dot.Edge, head string) {
-	rank := d.ranks[e.index+1]
-	switch {
-	case e.kind == Instant && e.to == e.from+1:
-		return rank.across[e.to].Attr("style", "solid"), "arrowhead"
-	case e.kind == Instant && e.to == e.from-1:
-		return rank.across[e.from].Attr("style", "solid").Attr("dir", "back"), "arrowtail"
-	}
-	edge = d.graph.Edge(d.ranks[e.origin().index+1].lanes[e.from], rank.lanes[e.to])
-	edge.Attrs("constraint", false, "weight", 0)
-	return edge, "arrowhead"
-}
-
-func setSign(node dot.Node, sign, colour string) {
-	node.Attrs("label", dotLabel(sign, 0, centred), "shape", "plain", "style", "filled", "fillcolor", light.paper,
-		"color", "transparent", "fontcolor", colour, "fontname", dotBold, "fontsize", 16)
-}
-
-// colour is that of the arrow that ends at e.
-func (d *dotGrid) colour(e *event) string {
-	switch {
-	case e.fault:
-		return d.mark.ink
-	case e.stroke() == strokePlain:
-		return light.arrow
-	case e.stroke() == strokeStranded:
-		return light.muted
-	}
-	return light.odd
 }

@@ -47,6 +47,41 @@ func TestGraphvizKeepsLifelinesStraightAndInOrder(t *testing.T) {
 	}
 }
 
+func TestNoArrowCrossesABoxInGraphviz(t *testing.T) {
+	for seed := range 10 {
+		root := parseSVG(t, testenv.DrawDOT(t, charttest.Crowded(uint64(seed), 2+seed%5, 40).DOT()))
+		var boxes []rectangle
+		for _, node := range root.all("node") {
+			if len(node.Children) < 2 || len(node.Children[0].path()) == 0 {
+				continue // it lacks a frame or a text
+			}
+			box := rectangle{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)}
+			for _, p := range node.Children[0].path() {
+				box = rectangle{min(box.left, p.x), min(box.top, p.y), max(box.right, p.x), max(box.bottom, p.y)}
+			}
+			boxes = append(boxes, box)
+		}
+		slanting := 0
+		for _, edge := range root.all("edge") {
+			if len(edge.Children) == 0 {
+				continue // it is invisible
+			}
+			path := edge.Children[0].path()
+			path = []xy{path[0], path[len(path)-1]} // the rest are a curve's control points
+			if from, to := path[0], path[1]; math.Abs(from.x-to.x) < 2 || math.Abs(from.y-to.y) < 2 {
+				continue // a lifeline, a tick or an instant message
+			}
+			slanting++
+			if slices.ContainsFunc(boxes, func(box rectangle) bool { return box.crossedBy(path) }) {
+				t.Errorf("chart %d: the edge %s along %v crosses a box", seed, edge.Title, path)
+			}
+		}
+		if len(boxes) < 40 || slanting < 5 {
+			t.Errorf("chart %d has %d boxes and %d slanting edges", seed, len(boxes), slanting)
+		}
+	}
+}
+
 func TestGraph(t *testing.T) {
 	g := chart.Graph{
 		Title: "title " + charttest.Hostile,

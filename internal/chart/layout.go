@@ -43,6 +43,7 @@ type event struct {
 	send        *event // where the message left, if that was earlier
 	arrivals    int    // of a Send
 	end         Kind   // of a Send: Receive, Lose or stranded
+	left        int    // of a Send: the index of the event that ends it
 	repeated    bool
 	ignored     bool
 	fault       bool
@@ -63,6 +64,7 @@ func (c Chart) layout() *layout {
 	sends := map[int]*event{}
 	for i := 0; i < len(c.Rows); {
 		row, e := c.Rows[i], newEvent(c.Rows, i)
+		l.add(e)
 		switch send := sends[row.Sent]; {
 		case row.Kind == Tick:
 		case row.Kind == Instant:
@@ -75,7 +77,6 @@ func (c Chart) layout() *layout {
 		default:
 			e.kind, e.from, e.to = Act, lane(row.From), lane(row.From)
 		}
-		l.add(e)
 		i = e.last
 	}
 	for _, send := range l.events {
@@ -144,7 +145,7 @@ func (e *event) follow(send *event) {
 		send.arrivals++
 	}
 	if e.kind != Duplicate {
-		send.end = e.kind
+		send.end, send.left = e.kind, e.index
 	}
 }
 

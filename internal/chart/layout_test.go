@@ -81,3 +81,32 @@ func TestRemarksBreakBetweenPhrases(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestALongRemarkBreaksAtAComma(t *testing.T) {
+	got := remarks{"propose adopt bid, answer by 6", "late"}.wrap(27)
+	if want := []string{"propose adopt bid,", "answer by 6; late"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnArrivalNamesItsSendingOnlyWhereAnotherCouldBeMeant(t *testing.T) {
+	send := func(from string) Row { return Row{Kind: Send, From: from, To: "b", Text: "m"} }
+	receive := func(sent int) Row { return Row{Kind: Receive, Sent: sent} }
+	for name, c := range map[string]struct {
+		rows              []Row
+		sentence, remarks string // of the last row
+	}{
+		"one after the other": {[]Row{send("a"), receive(1), send("a"), receive(3)}, "b receives m", ""},
+		"two in flight":       {[]Row{send("a"), send("a"), receive(2)}, "b receives m", "sent by a at step 2"},
+		"two speakers":        {[]Row{send("a"), receive(1), send("c"), receive(3)}, "b receives m from c", "sent by c at step 3"},
+	} {
+		for i := range c.rows {
+			c.rows[i].Step = i + 1
+		}
+		l := Chart{Rows: c.rows}.layout()
+		e := l.events[len(c.rows)-1]
+		if sentence, remarks := l.sentence(e), l.textRemarks(e).String(); sentence != c.sentence || remarks != c.remarks {
+			t.Errorf("%s: got %q and %q", name, sentence, remarks)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func (c Chart) Mermaid() string {
 	l := c.layout()
 	lanes := l.lanes
 	if len(lanes) == 0 {
-		lanes = []string{""} // a note needs a participant
+		lanes = []string{"all agents"} // a note needs a participant
 	}
 	lines := []string{"sequenceDiagram"}
 	for i, name := range lanes {
@@ -37,15 +37,19 @@ func (c Chart) Mermaid() string {
 	}
 	for _, e := range l.events {
 		if e.fault {
-			lines = append(lines, "rect "+mermaidTints[l.mark], "    "+l.mermaid(e, all), "end")
+			lines = append(lines, "rect "+mermaidTints[l.mark])
+			for _, line := range l.mermaid(e, all) {
+				lines = append(lines, "    "+line)
+			}
+			lines = append(lines, "end")
 		} else {
-			lines = append(lines, l.mermaid(e, all))
+			lines = append(lines, l.mermaid(e, all)...)
 		}
 	}
 	return strings.Join(lines, "\n    ") + "\n"
 }
 
-func (l *layout) mermaid(e *event, all string) string {
+func (l *layout) mermaid(e *event, all string) []string {
 	head := e.marked(e.phrase())
 	if e.step != "" {
 		head = "(" + e.step + ") " + head
@@ -56,21 +60,37 @@ func (l *layout) mermaid(e *event, all string) string {
 	if e.fault {
 		head = l.mark.sign + " " + head
 	}
-	text := mermaidText(append([]string{head}, l.textRemarks(e).wrap(mermaidColumns)...)...)
-	arrow := func(shape string) string { return fmt.Sprintf("p%d%sp%d: %s", e.from, shape, e.to, text) }
-	switch {
-	case e.kind == Tick:
-		return "Note over " + all + ": " + text
-	case e.kind == Instant:
-		return arrow("->>")
-	case e.kind == Send:
-		return arrow("-)")
-	case e.kind == Lose:
-		return arrow("--x")
-	case e.repeated:
-		return arrow("-->>")
+	remarks := l.textRemarks(e).wrap(mermaidColumns)
+	whole := mermaidText(append([]string{head}, remarks...)...)
+	over := fmt.Sprintf("Note over p%d: ", e.lane())
+	if e.kind == Tick {
+		over = "Note over " + all + ": "
 	}
-	return fmt.Sprintf("Note over p%d: %s", e.lane(), text)
+	shape := e.mermaidArrow()
+	if shape == "" {
+		return []string{over + whole}
+	}
+	arrow := fmt.Sprintf("p%d%sp%d: ", e.from, shape, e.to)
+	if len(remarks) > 0 && max(e.from-e.to, e.to-e.from) > 1 {
+		// Mermaid draws the lifelines between through an arrow's text, but not through a note.
+		return []string{arrow + mermaidText(head), over + mermaidText(remarks...)}
+	}
+	return []string{arrow + whole}
+}
+
+// mermaidArrow is "" for an event that is only a note.
+func (e *event) mermaidArrow() string {
+	switch {
+	case e.kind == Instant:
+		return "->>"
+	case e.kind == Send:
+		return "-)"
+	case e.kind == Lose:
+		return "--x"
+	case e.repeated:
+		return "-->>"
+	}
+	return ""
 }
 
 // mermaidText wraps paragraphs, and writes as an entity whatever might be syntax, markup or a directive.

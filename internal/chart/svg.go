@@ -10,19 +10,6 @@ import (
 	"github.com/sccheck/sccheck/internal/plaintext"
 )
 
-// Lengths in an SVG, in pixels.
-const (
-	fontSize   = 13
-	titleSize  = 16
-	lineHeight = 18
-	baseline   = 13.5 // below the top of a line
-	pagePad    = 18
-	rowPad     = 7
-	boxPad     = 9
-	laneGap    = 110  // the least distance between lifelines
-	boldFactor = 1.13 // how much wider bold text is
-)
-
 // A chart with more rows than this has the lanes' names at its foot too.
 const mostUnderOneHeader = 16
 
@@ -33,26 +20,20 @@ func (c Chart) SVG() string {
 
 // InlineSVG draws the chart without its title and caption, for an HTML page that includes StyleSheet. Each row is a
 // group of class "row", whose data-first and data-last give the Rows that it stands for, counted from 1. Each arrow and
-// box is a group whose data-first gives the row at which it ends.
+// box is a group whose data-first gives the row at which it ends. The lanes' names are the group of class "header", and
+// the text that says what happens in a row has class "words".
 func (c Chart) InlineSVG() string {
 	return c.svg("", "", "")
 }
 
-// A canvas is an SVG being written, and where its columns and rows are.
+// A canvas is an SVG being written.
 type canvas struct {
-	*layout
-	out                 strings.Builder
-	stepX, timeX, noteX float64
-	laneX               []float64
-	reach               []float64   // how far each lane's boxes stand out from its lifeline
-	rowY                []float64   // the top of each event, and then the bottom of the last
-	passed              map[int]int // how many arrows bend round each event's box
-	width               float64
+	*geometry
+	out strings.Builder
 }
 
 func (c Chart) svg(title, caption, style string) string {
-	v := &canvas{layout: c.layout(), passed: map[int]int{}}
-	v.placeColumns()
+	v := &canvas{geometry: c.layout().geometry()}
 	columns := min(max(int(v.width/(fontSize*0.57)), captionColumns*4/5), captionColumns*3/2) // about as wide as the rows
 	titles, captions := plaintext.Wrap(title, columns*2/3), plaintext.Wrap(caption, columns)
 	v.width = math.Ceil(max(v.width, 2*pagePad+max(widest(titles)*titleSize*boldFactor, pixels(captions))))
@@ -66,11 +47,9 @@ func (c Chart) svg(title, caption, style string) string {
 	if y += float64(len(captions)) * lineHeight; y > pagePad {
 		y += pagePad
 	}
-	if y = v.names(y); v.timed {
-		v.lines(v.timeX, y-lineHeight-2, "muted end", "t")
-	}
-	v.placeRows(y + rowPad)
-	height := v.legend(v.body(y)) + pagePad
+	v.placeRows(y + v.namesHeight() + rowPad)
+	height := v.legend(v.body(y+v.namesHeight())) + pagePad
+	v.header(y)
 
 	name := html.EscapeString(strings.Join(plaintext.Lines(c.Title), " "))
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="%.0[1]f" `+
@@ -78,74 +57,6 @@ func (c Chart) svg(title, caption, style string) string {
 		`%[4]s<rect class="paper" width="100%%" height="100%%"/>`+"\n%[5]s</svg>\n",
 		v.width, height, strings.TrimSpace("Sequence chart "+name), style, v.out.String())
 }
-
-func pixels(lines []string) float64 { return widest(lines) * fontSize }
-
-// A box is text in a frame, on a lifeline.
-type box struct {
-	lines         []string
-	width, height float64
-}
-
-func newBox(text string, factor float64) box {
-	lines := plaintext.Wrap(text, boxColumns)
-	return box{lines, pixels(lines)*factor + 2*boxPad, float64(max(1, len(lines)))*lineHeight + 4}
-}
-
-func (e *event) box() box {
-	if !e.boxed() {
-		return box{}
-	}
-	return newBox(e.text, 1)
-}
-
-func (v *canvas) noteLines(e *event) (sentence, remarks []string) {
-	return plaintext.Wrap(v.sentence(e), noteColumns), e.remarks().wrap(noteColumns)
-}
-
-func (v *canvas) placeColumns() {
-	var steps, times []string
-	notes := pixels([]string{noSteps})
-	v.reach = make([]float64, len(v.lanes))
-	for i, name := range v.lanes {
-		v.reach[i] = newBox(name, boldFactor).width / 2
-	}
-	for _, e := range v.events {
-		steps, times = append(steps, e.step), append(times, e.time)
-		sentence, remarks := v.noteLines(e)
-		notes = max(notes, pixels(sentence)*boldFactor, pixels(remarks))
-		if e.boxed() {
-			v.reach[e.from] = max(v.reach[e.from], e.box().width/2)
-		}
-	}
-	v.stepX = pagePad + 20 + max(pixels(steps), 12)
-	v.timeX = v.stepX
-	if v.timed {
-		v.timeX += 16 + pixels(times)
-	}
-	edge := v.timeX + 16
-	for i, r := range v.reach {
-		x := edge + r
-		if i > 0 {
-			x = max(x+44, v.laneX[i-1]+max(laneGap, 400/float64(len(v.reach))))
-		}
-		v.laneX = append(v.laneX, math.Round(x)+0.5)
-		edge = x + r
-	}
-	v.noteX = edge + 36
-	v.width = v.noteX + notes + pagePad
-}
-
-func (v *canvas) placeRows(y float64) {
-	for _, e := range v.events {
-		v.rowY = append(v.rowY, y)
-		sentence, remarks := v.noteLines(e)
-		y += max(float64(len(sentence)+len(remarks))*lineHeight, e.box().height) + 2*rowPad
-	}
-	v.rowY = append(v.rowY, y)
-}
-
-func (v *canvas) middle(e *event) float64 { return (v.rowY[e.index] + v.rowY[e.index+1]) / 2 }
 
 func (v *canvas) printf(format string, args ...any) { fmt.Fprintf(&v.out, format+"\n", args...) }
 
@@ -166,12 +77,26 @@ func (v *canvas) frame(b box, at point, class, textClass string, radius int) {
 	v.lines(at.x, top+2, textClass, b.lines...)
 }
 
+// header is drawn last and is opaque, so that a page can slide it over the rows.
+func (v *canvas) header(top float64) {
+	bottom := top + v.namesHeight()
+	v.printf(`<g class="header"><rect class="paper" y="%.1f" width="100%%" height="%.1f"/>`, top-rowPad, bottom-top+rowPad)
+	if v.names(top); v.timed {
+		v.lines(v.timeX, bottom-lineHeight-2, "muted end", "t")
+	}
+	v.printf("</g>")
+}
+
+func (v *canvas) namesHeight() (height float64) {
+	for _, name := range v.lanes {
+		height = max(height, newBox(name, boldFactor).height)
+	}
+	return height
+}
+
 // names draws the lanes' names, and returns where they end.
 func (v *canvas) names(top float64) float64 {
-	bottom := top
-	for _, name := range v.lanes {
-		bottom = max(bottom, top+newBox(name, boldFactor).height)
-	}
+	bottom := top + v.namesHeight()
 	for i, name := range v.lanes {
 		b := newBox(name, boldFactor)
 		v.frame(b, point{v.laneX[i], bottom - b.height/2}, "lane", "bold middle", 2)
@@ -242,8 +167,8 @@ func (v *canvas) row(e *event) {
 	v.lines(v.timeX, y-lineHeight/2.0, "muted end", e.time)
 	sentence, remarks := v.noteLines(e)
 	y -= float64(len(sentence)+len(remarks)) * lineHeight / 2
-	v.lines(v.noteX, y, ink, sentence...)
-	v.lines(v.noteX, y+float64(len(sentence))*lineHeight, remarkInk, remarks...)
+	v.lines(v.noteX, y, "words "+ink, sentence...)
+	v.lines(v.noteX, y+float64(len(sentence))*lineHeight, "words "+remarkInk, remarks...)
 	v.printf("</g>")
 }
 

@@ -13,15 +13,18 @@ import (
 
 // A shape is an element of an SVG.
 type shape struct {
-	Class    string  `xml:"class,attr"`
-	Title    string  `xml:"title"`
-	X        float64 `xml:"x,attr"`
-	Y        float64 `xml:"y,attr"`
-	CX       float64 `xml:"cx,attr"`
-	Width    string  `xml:"width,attr"`
-	Height   string  `xml:"height,attr"`
-	Points   string  `xml:"points,attr"`
-	Children []shape `xml:",any"`
+	Class     string  `xml:"class,attr"`
+	Title     string  `xml:"title"`
+	X         float64 `xml:"x,attr"`
+	Y         float64 `xml:"y,attr"`
+	CX        float64 `xml:"cx,attr"`
+	Width     string  `xml:"width,attr"`
+	Height    string  `xml:"height,attr"`
+	Points    string  `xml:"points,attr"`
+	D         string  `xml:"d,attr"`
+	Fill      string  `xml:"fill,attr"`
+	Transform string  `xml:"transform,attr"`
+	Children  []shape `xml:",any"`
 }
 
 func parseSVG(t *testing.T, svg string) shape {
@@ -47,9 +50,10 @@ func (s shape) all(classes ...string) []shape {
 
 type xy struct{ x, y float64 }
 
+// path lists the points of a polyline, a polygon or a path of Graphviz's.
 func (s shape) path() []xy {
 	var path []xy
-	for field := range strings.FieldsSeq(s.Points) {
+	for field := range strings.FieldsSeq(s.Points + strings.NewReplacer("M", " ", "C", " ").Replace(s.D)) {
 		var p xy
 		fmt.Sscanf(field, "%f,%f", &p.x, &p.y)
 		path = append(path, p)
@@ -57,14 +61,23 @@ func (s shape) path() []xy {
 	return path
 }
 
-// crossedBy says whether a path enters a rectangle, further than by starting on its border.
-func (s shape) crossedBy(path []xy) bool {
+type rectangle struct{ left, top, right, bottom float64 }
+
+func (s shape) rectangle() rectangle {
 	var width, height float64
 	fmt.Sscan(s.Width+" "+s.Height, &width, &height)
+	return rectangle{s.X, s.Y, s.X + width, s.Y + height}
+}
+
+// crossedBy says whether a path enters the rectangle, further than by starting on its border.
+func (r rectangle) crossedBy(path []xy) bool {
 	for i, to := range path[1:] {
+		if max(path[i].y, to.y) < r.top || min(path[i].y, to.y) > r.bottom {
+			continue
+		}
 		for from, share := path[i], 0.0; share <= 1; share += 0.004 {
 			x, y := from.x+share*(to.x-from.x), from.y+share*(to.y-from.y)
-			if s.X+1 < x && x < s.X+width-1 && s.Y < y && y < s.Y+height {
+			if r.left+1 < x && x < r.right-1 && r.top < y && y < r.bottom {
 				return true
 			}
 		}
@@ -100,8 +113,28 @@ func TestNoArrowCrossesABox(t *testing.T) {
 		}
 		for _, shaft := range shafts {
 			path := shaft.path()
-			if slices.ContainsFunc(boxes, func(box shape) bool { return box.crossedBy(path) }) {
+			if slices.ContainsFunc(boxes, func(box shape) bool { return box.rectangle().crossedBy(path) }) {
 				t.Errorf("chart %d: the arrow along %s crosses a box", i, shaft.Points)
+			}
+		}
+	}
+}
+
+func TestNoArrowCrossesAnothersTip(t *testing.T) {
+	for seed := range 40 {
+		arrows := parseSVG(t, charttest.Crowded(uint64(seed), 2+seed%5, 40).SVG()).all("arrow")
+		for i, arrow := range arrows {
+			if path := arrow.all("shaft")[0].path(); path[0].y == path[len(path)-1].y {
+				continue // the legend, or an instant message: no network has both those and messages in flight
+			}
+			var tip xy
+			if _, err := fmt.Sscanf(arrow.Children[len(arrow.Children)-1].Transform, "translate(%f %f)", &tip.x, &tip.y); err != nil {
+				t.Fatal(err)
+			}
+			for j, other := range arrows {
+				if i != j && (rectangle{tip.x - 7, tip.y - 6, tip.x + 7, tip.y + 6}).crossedBy(other.all("shaft")[0].path()) {
+					t.Errorf("chart %d: an arrow crosses the tip at %v", seed, tip)
+				}
 			}
 		}
 	}

@@ -3,11 +3,8 @@ package chart
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
-
-const clearance = 5 // pixels between a box and an arrow that passes it
 
 type arrow struct {
 	path    []point // from tail to tip
@@ -17,46 +14,23 @@ type arrow struct {
 	row     int
 }
 
-// message draws the arrow that ends at e, from the side of the box in which it was said.
+// message draws the arrow that ends at e.
 func (v *canvas) message(e *event) {
-	origin, direction := e.origin(), math.Copysign(1, float64(e.to-e.from))
-	from := point{v.laneX[e.from] + direction*origin.box().width/2, v.middle(origin)}
-	to := point{v.laneX[e.to], v.middle(e)}
+	from, to := v.tail(e), v.tip(e)
 	a := arrow{stroke: e.stroke(), ignored: e.ignored, fault: e.fault, row: e.first}
-	if e.kind == Lose || e.kind == stranded {
-		to.x -= direction * 26 // it stops short of the lifeline
-	}
-	switch {
-	case e.from == e.to:
+	if e.from == e.to {
 		// A message to oneself goes out and comes back.
 		out := v.laneX[e.from] + v.reach[e.from] + 28
 		back := point{v.laneX[e.from] + e.box().width/2, to.y + 5}
 		a.path = []point{{from.x, from.y - 5}, {out, from.y - 5}, {out, back.y}, back}
-	case e == origin:
-		a.path = []point{from, to}
-	default:
-		corners := bends(from, to, v.obstacles(origin, e))
-		a.path = slices.Concat([]point{from}, corners, []point{to})
-		for _, corner := range corners {
-			below, _ := slices.BinarySearch(v.rowY, corner.y)
-			v.passed[below-1]++
+	} else {
+		a.path = []point{from}
+		for _, c := range v.route(e) {
+			a.path = append(a.path, c.point)
 		}
+		a.path = append(a.path, to)
 	}
 	v.arrow(a)
-}
-
-// obstacles lists the boxes between two events. Each arrow gives a box a wider berth than the last, so that two do not
-// meet at its corner.
-func (v *canvas) obstacles(above, below *event) []obstacle {
-	var obstacles []obstacle
-	for _, e := range v.events[above.index+1 : below.index] {
-		if e.boxed() {
-			b, x, y := e.box(), v.laneX[e.from], v.middle(e)
-			dx, dy := b.width/2+clearance*float64(1+min(v.passed[e.index], 3)), b.height/2+clearance
-			obstacles = append(obstacles, obstacle{x - dx, y - dy, x + dx, y + dy})
-		}
-	}
-	return obstacles
 }
 
 // arrow draws the head along the x axis, with its tip at the origin, and turns that into place. SVG's markers would

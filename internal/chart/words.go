@@ -36,6 +36,9 @@ func (l *layout) sentence(e *event) string {
 	case Instant, Send, Lose, stranded:
 		return l.lanes[e.from] + " → " + l.lanes[e.to] + ": " + e.phrase()
 	}
+	if len(l.lanes) > 2 {
+		return l.lanes[e.to] + " " + e.phrase() + " from " + l.lanes[e.from]
+	}
 	return l.lanes[e.to] + " " + e.phrase()
 }
 
@@ -61,17 +64,24 @@ type remarks []string
 
 func (r remarks) String() string { return strings.Join(r, "; ") }
 
-// wrap breaks between phrases rather than within them.
+// wrap breaks between phrases rather than within them, and within them at a comma rather than elsewhere.
 func (r remarks) wrap(columns int) []string {
 	var lines []string
 	for i, phrase := range r {
 		if i < len(r)-1 {
 			phrase += ";"
 		}
-		if last := len(lines) - 1; last >= 0 && plaintext.Width(lines[last]+" "+phrase) <= columns {
-			lines[last] += " " + phrase
-		} else {
-			lines = append(lines, plaintext.Wrap(phrase, columns)...)
+		pieces := []string{phrase}
+		if plaintext.Width(phrase) > columns {
+			pieces = strings.SplitAfter(phrase, ", ")
+		}
+		for _, piece := range pieces {
+			piece = strings.TrimSuffix(piece, " ")
+			if last := len(lines) - 1; last >= 0 && plaintext.Width(lines[last]+" "+piece) <= columns {
+				lines[last] += " " + piece
+			} else {
+				lines = append(lines, plaintext.Wrap(piece, columns)...)
+			}
 		}
 	}
 	return lines
@@ -96,7 +106,9 @@ func (e *event) remarks(extra ...string) remarks {
 // textRemarks also says which message is meant, where another could be: text has no slanting line to follow.
 func (l *layout) textRemarks(e *event) remarks {
 	alike := func(other *event) bool {
-		return other.kind == Send && other != e.send && other.to == e.to && other.text == e.text
+		gone := other.end != stranded && other.left < e.index
+		return other.kind == Send && other != e.send && other.to == e.to && other.text == e.text &&
+			(other.from != e.from || !gone || e.repeated)
 	}
 	if e.send == nil || !slices.ContainsFunc(l.events[:e.index], alike) {
 		return e.remarks()

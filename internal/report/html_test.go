@@ -1,6 +1,8 @@
 package report
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/chart/charttest"
 )
 
@@ -25,6 +28,8 @@ func TestPageInABrowser(t *testing.T) {
 	t.Run("records", b.testRecords)
 	t.Run("light and dark", b.testContrast)
 	t.Run("nothing overlaps", b.testGeometry)
+	t.Run("any window", b.testWindows)
+	t.Run("a long run", b.testLongRun)
 	t.Run("users' text", b.testUsersText)
 }
 
@@ -143,6 +148,62 @@ func (b *browser) testGeometry(t *testing.T) {
 	for _, width := range []int64{desktop, 1000, phone} {
 		b.do(t, chromedp.EmulateViewport(width, 900))
 		b.want(t, "document.documentElement.scrollWidth <= innerWidth", "true")
+	}
+}
+
+// brokenWords lists the words in the table of verdicts that are split over lines.
+const brokenWords = `visible(".verdicts th, .verdicts .outcome").flatMap((cell) => {
+	const text = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode();
+	return [...text.data.matchAll(/\w+/g)].filter((word) => {
+		const range = new Range();
+		range.setStart(text, word.index);
+		range.setEnd(text, word.index + word[0].length);
+		return range.getClientRects().length > 1;
+	});
+})`
+
+func (b *browser) testWindows(t *testing.T) {
+	for _, width := range []int64{desktop, 1280, 800, phone} {
+		t.Run(fmt.Sprint(width), func(t *testing.T) {
+			b.open(t, sample(), width)
+			b.want(t, brokenWords, "")
+			b.want(t, `visible("svg").map((svg) => svg.getBoundingClientRect().width / svg.getAttribute("width"))
+				.filter((scale) => scale < 0.79 || scale > 1.01)`, "")
+
+			const place = `visible("` + late + `button")[0].getBoundingClientRect().top`
+			b.do(t, chromedp.Click(chromedp.CSS(late+`[data-move="-1"]`)))
+			before := b.eval(t, place)
+			b.eval(t, `Array.from({length: 13}, () => visible("`+late+`button")[0].click())`)
+			b.wantText(t, late+"output", "Initial state")
+			b.want(t, place, before)
+		})
+	}
+}
+
+// In a long run of many agents, the reader keeps sight of whose lifeline is whose, of the step and of what it changed.
+func (b *browser) testLongRun(t *testing.T) {
+	run := &Run{Chart: charttest.Crowded(1, 6, 40)}
+	run.Chart.Rows[29] = chart.Row{Step: 30, Kind: chart.Act, From: "agent1", Text: "submit", Notes: []string{"fulfils bid"}}
+	for step := range 41 {
+		pairs := slices.Repeat(state([]string{"a", "b"}, []string{"a", "b"}).Pairs, 9)
+		if step >= 30 {
+			pairs[8].Left.Lines = []string{"fulfilled"}
+		}
+		run.States = append(run.States, State{Pairs: pairs})
+	}
+	r := Report{Sections: []Section{{Results: []Result{{Name: "long", Verdict: Violated, Run: run}}}}}
+	for _, width := range []int64{1900, 1000} {
+		t.Run(fmt.Sprint(width), func(t *testing.T) {
+			b.open(t, r, width)
+			b.do(t, chromedp.KeyEvent(strings.Repeat(kb.ArrowLeft, 10)))
+			b.wantText(t, ".said", "agent1: submit\nfulfils bid")
+			b.eval(t, `dispatchEvent(new Event("scroll"))`) // the browser's own may wait for the next frame
+			b.want(t, `scrollY > 500`, "true")
+			b.want(t, `visible(".header .lane, .current .band, .fresh .new, button").filter((e) => {
+				const box = e.getBoundingClientRect();
+				return !(e.closest(".header") ?? e).contains(document.elementFromPoint(box.x + 8, box.y + 4));
+			}).map((e) => e.outerHTML)`, "")
+		})
 	}
 }
 

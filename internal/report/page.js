@@ -22,6 +22,12 @@ function stepper(run) {
     for (const button of all("button")) {
       button.setAttribute("aria-disabled", clamp(step + Number(button.dataset.move)) === step);
     }
+    // The step's row may be out of sight, and so may the records that it changed.
+    run.querySelector(".said").textContent = [...all(".current .words")].map((line) => line.textContent).join("\n");
+    const moment = run.querySelector(".moment");
+    const changed = run.querySelector(".fresh:has(.new)");
+    const bottom = changed ? changed.offsetTop + changed.offsetHeight : 0;
+    moment.scrollTop = Math.min(changed?.offsetTop ?? 0, bottom - moment.clientHeight);
   }
 
   for (const button of all("button")) {
@@ -41,6 +47,37 @@ function stepper(run) {
     return true;
   };
 }
+
+const LEAST_SCALE = 0.8; // of a chart: any smaller and its text is hard to read
+const STEPPER_WIDTH = 500; // pixels, with the gaps round it
+
+// The records go beside the chart if both fit, and otherwise below it.
+function arrange() {
+  const rooms = [...document.querySelectorAll(".run")].map((run) => [run, run.clientWidth]);
+  for (const [run, room] of rooms) {
+    const narrowest = LEAST_SCALE * run.querySelector("svg").getAttribute("width");
+    const fits = narrowest + STEPPER_WIDTH <= room;
+    run.style.setProperty("--narrowest", `${narrowest}px`);
+    run.classList.toggle("beside", fits);
+    run.classList.toggle("below", !fits && run.querySelector(".row") !== null);
+  }
+}
+
+// The agents' names stay at the top of the window for as long as their chart is there.
+function pinHeaders() {
+  const charts = [...document.querySelectorAll(".chart")].map((chart) => [chart, chart.getBoundingClientRect()]);
+  for (const [chart, box] of charts) {
+    const header = chart.querySelector(".header");
+    const scale = box.height / chart.getAttribute("height");
+    const shift = box.bottom > 150 ? -box.top / scale - header.firstElementChild.getAttribute("y") : 0;
+    header.style.transform = shift > 0 ? `translateY(${shift}px)` : "";
+  }
+}
+
+arrange();
+addEventListener("resize", arrange);
+addEventListener("resize", pinHeaders);
+addEventListener("scroll", pinHeaders);
 
 const runs = new Map([...document.querySelectorAll(".run")].map((run) => [run, stepper(run)]));
 

@@ -13,7 +13,7 @@ func DrawDOT(t testing.TB, source string) string {
 	dot := exec.CommandContext(t.Context(), Need(t, "dot"), "-Tsvg")
 	dot.Stdin, dot.Stdout, dot.Stderr = strings.NewReader(source), &svg, &warnings
 	if err := dot.Run(); err != nil || warnings.Len() > 0 {
-		t.Fatalf("dot: error %v, warnings:\n%s\nfor:\n%s", err, &warnings, source)
+		t.Fatalf("dot: error %v, warnings:\n%s\nfor:\n%.2000s", err, &warnings, source)
 	}
 	return svg.String()
 }
