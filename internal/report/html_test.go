@@ -199,7 +199,7 @@ func (b *browser) testLongRun(t *testing.T) {
 			b.wantText(t, ".said", "agent1: submit\nfulfils bid")
 			b.eval(t, `dispatchEvent(new Event("scroll"))`) // the browser's own may wait for the next frame
 			b.want(t, `scrollY > 500`, "true")
-			b.want(t, `visible(".header .lane, .current .band, .fresh .new, button").filter((e) => {
+			b.want(t, `visible(".header .lane, .current .band, .said, .fresh .new, button").filter((e) => {
 				const box = e.getBoundingClientRect();
 				return !(e.closest(".header") ?? e).contains(document.elementFromPoint(box.x + 8, box.y + 4));
 			}).map((e) => e.outerHTML)`, "")

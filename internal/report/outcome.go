@@ -4,6 +4,9 @@ import "fmt"
 
 // Outcome words the verdict, and how it stands to what was expected.
 func (r Result) Outcome() string {
+	if r.Wording != "" {
+		return r.Wording
+	}
 	text := string(r.Verdict)
 	if r.Run != nil {
 		steps := fmt.Sprintf("%d steps", len(r.Run.Chart.Rows))

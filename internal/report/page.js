@@ -24,10 +24,10 @@ function stepper(run) {
     }
     // The step's row may be out of sight, and so may the records that it changed.
     run.querySelector(".said").textContent = [...all(".current .words")].map((line) => line.textContent).join("\n");
-    const moment = run.querySelector(".moment");
+    const records = run.querySelector(".records");
     const changed = run.querySelector(".fresh:has(.new)");
     const bottom = changed ? changed.offsetTop + changed.offsetHeight : 0;
-    moment.scrollTop = Math.min(changed?.offsetTop ?? 0, bottom - moment.clientHeight);
+    records.scrollTop = Math.min(changed?.offsetTop ?? 0, bottom - records.clientHeight);
   }
 
   for (const button of all("button")) {

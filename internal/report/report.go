@@ -43,6 +43,7 @@ type Result struct {
 	Name     string
 	Verdict  Verdict
 	Expected Verdict  // "" if nothing was expected
+	Wording  string   // if set, it replaces the usual words for the outcome
 	Detail   string   // free text, such as the property's expression or why the verdict is unknown
 	Files    []string // saved files to link to: slash-separated paths from the page's folder
 	Run      *Run     // nil if there is none

@@ -67,6 +67,7 @@ func TestOutcome(t *testing.T) {
 		{Result{Verdict: Violated, Expected: Holds, Run: lateRun()}, "✗ violated in 14 steps (expected to hold)"},
 		{Result{Verdict: Violated, Expected: Violated, Run: &Run{}}, "✓ violated in 0 steps (as expected)"},
 		{Result{Verdict: Violated}, "✗ violated"},
+		{Result{Verdict: Violated, Wording: "1 open", Run: oneStep}, "✗ 1 open"},
 		{Result{Verdict: Unknown, Expected: Holds}, "? unknown"},
 	} {
 		if got := c.result.status().Sign + " " + c.result.Outcome(); got != c.want {
