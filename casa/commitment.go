@@ -2,7 +2,8 @@
 // Performative Subsumption Lattice to Support Commitment-based Conversations".
 //
 // [Policies] holds the lattices and the policies, and has the paper's apply, commit and match. An [Observer] uses them
-// to keep the record of a whole log, which package acl reads.
+// to keep the record of a whole log, which package acl reads. A [Domain] has agents follow them, and explores what
+// those can say.
 package casa
 
 // State is what has become of a commitment.
@@ -39,6 +40,11 @@ type Commitment struct {
 	replyTo string // an agent whom the creditor has named to get the answer
 	ownID   string // the reply-with of the debtor's own promise, which its next message may name instead of ID
 	origin  int    // the first message of the exchange that led to it
+}
+
+// same reports whether two records mean one commitment, whatever has become of it.
+func (c Commitment) same(other Commitment) bool {
+	return c.Added == other.Added && c.Debtor == other.Debtor && c.Creditor == other.Creditor && c.Action == other.Action
 }
 
 // Operator is the paper's (add | delete, commitment). For a delete, the commitment is the pattern to match, its State

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/sccheck/sccheck/casa/acl"
+	"github.com/sccheck/sccheck/casa/internal/fipa"
 )
 
 // Policies is a policy set: a lattice of performatives, one of actions, and the policies that link them. It does not
@@ -15,6 +16,7 @@ type Policies struct {
 	performatives, actions Lattice
 	policies               []*policy
 	applicable             map[string][]*policy // by performative
+	distinct               []string
 }
 
 type policy struct {
@@ -73,16 +75,25 @@ func mustParse(name string) *Policies {
 }
 
 func newPolicies(performatives, actions Lattice, policies []*policy) *Policies {
-	p := &Policies{performatives, actions, policies, map[string][]*policy{}}
+	p := &Policies{performatives, actions, policies, map[string][]*policy{}, nil}
 	for _, name := range performatives.names {
 		for _, each := range policies {
 			if each.performative == name || each.inherited && performatives.Subsumes(each.performative, name) {
 				p.applicable[name] = append(p.applicable[name], each)
 			}
 		}
+		alike := func(other string) bool { return slices.Equal(p.applicable[other], p.applicable[name]) }
+		if i := slices.IndexFunc(p.distinct, alike); i < 0 {
+			p.distinct = append(p.distinct, name)
+		} else if fipa.Standard(name) && !fipa.Standard(p.distinct[i]) {
+			p.distinct[i] = name
+		}
 	}
 	return p
 }
+
+// Distinct lists a performative for each group to which the same policies apply: the first that FIPA defines, if any.
+func (p *Policies) Distinct() []string { return slices.Clone(p.distinct) }
 
 // Performatives returns the lattice of performatives.
 func (p *Policies) Performatives() Lattice { return p.performatives }
@@ -104,9 +115,9 @@ func (p *Policies) apply(ops []Operator, number int, m *acl.Message) []Operator 
 	if m.Sender == "" {
 		return ops
 	}
-	for _, to := range distinct(m.Receivers) {
+	for _, to := range withoutRepeats(m.Receivers) {
 		for _, each := range p.applicable[m.Performative] {
-			if each.sender != "" && !isCalled(m.Sender, each.sender) {
+			if !each.binds(m.Sender) {
 				continue
 			}
 			for _, r := range each.rules {
@@ -157,24 +168,29 @@ func (p *Policies) Match(sc Commitment, record []Commitment) []Commitment {
 // Commit is the paper's commit (§3). It returns a new record: the given one after the operators that [Policies.Apply]
 // made of one message. A delete ends only the commitments that the message answers. For a long log, use an [Observer].
 func (p *Policies) Commit(record []Commitment, operators []Operator) []Commitment {
+	o := p.resume(record)
+	o.commit(operators)
+	return o.Record()
+}
+
+func (p *Policies) resume(record []Commitment) *Observer {
 	o := NewObserver(p)
 	for _, c := range record {
 		o.insert(c)
 	}
-	o.commit(operators)
-	return o.Record()
+	return o
 }
 
 // fold makes names comparable: neither JADE nor XMPP minds their case.
 func fold(name string) string { return strings.ToLower(name) }
 
-// isCalled reports whether an agent has a name, in full or before the @.
-func isCalled(agent, name string) bool {
-	local, _, _ := strings.Cut(agent, "@")
-	return strings.EqualFold(local, name) || strings.EqualFold(agent, name)
+// binds reports whether a policy applies to a sender, whom it may name in full or up to the @.
+func (p *policy) binds(sender string) bool {
+	local, _, _ := strings.Cut(sender, "@")
+	return p.sender == "" || strings.EqualFold(local, p.sender) || strings.EqualFold(sender, p.sender)
 }
 
-func distinct(agents []string) []string {
+func withoutRepeats(agents []string) []string {
 	if len(agents) < 2 {
 		return agents
 	}

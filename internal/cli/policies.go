@@ -19,26 +19,36 @@ func init() { register((*app).policiesCommand) }
 const defaultPolicies = "fipa"
 
 func (a *app) policiesCommand() *cobra.Command {
+	var check bool
 	cmd := &cobra.Command{
 		Use:   "policies [fipa|casa|FILE]",
 		Short: "Print a policy set for observe, or check one",
 		Long: `Print a policy set, which tells observe what each performative commits agents to.
 
-fipa, the default, is what well-behaved JADE agents do. casa is the paper's.`,
+fipa, the default, is what well-behaved JADE agents do. casa is the paper's.
+
+With --check, agents that follow the policies hold every conversation that they
+can. Exit code: 0 if they can always finish, and with nothing owed, 1 if not,
+2 for bad input, 3 if a limit or Ctrl-C left that unknown.`,
 		Example: `  sccheck policies fipa > mine.yaml
+  sccheck policies mine.yaml --check
   sccheck observe agents.log --policies mine.yaml`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completePolicies,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name := append(args, defaultPolicies)[0]
-			_, text, err := a.loadPolicies(name)
+			policies, text, err := a.loadPolicies(name)
 			if err != nil {
 				return err
+			}
+			if check {
+				return a.checkPolicies(cmd.Context(), policies)
 			}
 			_, err = a.out.Write(text)
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&check, "check", false, "explore the conversations of agents that follow the policies")
 	return cmd
 }
 
