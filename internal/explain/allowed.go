@@ -12,8 +12,8 @@ import (
 )
 
 // allowed says why the job let a harmful step happen. The usual reason is a guard that read a record which was out of
-// date; failing that, it shows the guard of the move behind the step.
-func (t *teller) allowed(step int) {
+// date. Failing that, it shows the guard of the move behind the step, and that of the move behind the fact before.
+func (t *teller) allowed(step int, facts []fact) {
 	defer t.mark(step)
 	for _, e := range slices.Backward(t.events[:step]) {
 		if (e.Step.Kind == world.Say || e.Step.Kind == world.Do) && t.outOfDate(e) {
@@ -23,17 +23,32 @@ func (t *teller) allowed(step int) {
 	if step == 0 || len(t.told) > 0 {
 		return
 	}
-	e := t.event(step)
-	if e.Packet != nil {
-		if at := t.arrivals(e.Packet.Utterance); len(at) > 1 && at[0] < step {
-			t.say("%s.", t.repeated(e.Packet.Utterance))
+	if p := t.event(step).Packet; p != nil && p.Kind == pfp.Said {
+		if at := t.arrivals(p.Utterance); slices.Index(at, step) > 0 {
+			t.say("%s.", t.repeated(p.Utterance))
 			return
 		}
-		e = t.event(e.Packet.Utterance.Time.Step)
 	}
-	if e.Step.Kind != world.Tick && !t.repeatAnswered(e.Number) {
-		t.guardHeld(e)
+	last := t.behind(step)
+	if t.repeatAnswered(last.Number) {
+		return
 	}
+	if before := t.lastChange(where(facts, func(f fact) bool { return t.lastChange([]fact{f}) < step })); before > 0 {
+		if e := t.behind(before); e.Step.Kind != world.Tick && len(t.guard(e).facts) > 0 {
+			t.guardHeld(e)
+		}
+	}
+	if last.Step.Kind != world.Tick {
+		t.guardHeld(last)
+	}
+}
+
+// behind is the move that a step makes, or whose utterance it is about. A tick stands for itself.
+func (r *run) behind(step int) world.Event {
+	if p := r.event(step).Packet; p != nil {
+		step = p.Utterance.Time.Step
+	}
+	return r.event(step)
 }
 
 // repeatAnswered tells of a proposal that was answered in a step after it had arrived more than once.
@@ -52,19 +67,23 @@ func (r *run) guard(e world.Event) *evidence {
 	return gather(r.states[e.Number-1], r.end.Job().Move(e.Step.Move).When, e.Step.Agent, e.Step.Peer)
 }
 
+func (r *run) could(e world.Event) string {
+	made := turn{r.end.Job().Move(e.Step.Move), e.Step.Agent, e.Step.Peer}
+	return fmt.Sprintf("In step %d, %s could %s", e.Number, e.Step.Agent, r.making(made))
+}
+
 func (t *teller) guardHeld(e world.Event) {
-	move := t.end.Job().Move(e.Step.Move)
-	opening := fmt.Sprintf("%s could %s in step %d", e.Step.Agent, t.making(turn{move, e.Step.Agent, e.Step.Peer}), e.Number)
 	if clauses := t.clauses(t.guard(e)); clauses != "" {
-		t.say("%s, since its guard asks only for %s, and at that point %s.", opening, code(move.When), clauses)
+		t.say("%s: its guard asks only for %s, and %s.", t.could(e), code(t.end.Job().Move(e.Step.Move).When), clauses)
 	} else {
-		t.say("%s, since no guard holds that move back.", opening)
+		t.say("%s: no guard holds that move back.", t.could(e))
 	}
 }
 
 // outOfDate tells of a move whose guard rested on a fact that the agent's peer had already spoken against.
 func (t *teller) outOfDate(e world.Event) bool {
-	for _, f := range t.guard(e).facts {
+	ev := t.guard(e)
+	for _, f := range ev.facts {
 		news := t.unheard(f, e.Number)
 		if news == nil {
 			continue
@@ -75,9 +94,10 @@ func (t *teller) outOfDate(e world.Event) bool {
 		} else if at := t.arrivals(news); len(at) > 0 && at[0] < e.Number || t.end.Job().Network.Order == job.Sync {
 			fate = "had not been acted on"
 		}
-		move := turn{t.end.Job().Move(e.Step.Move), e.Step.Agent, e.Step.Peer}
-		t.say("In step %d, %s could %s because %s. But %s's %s %s.",
-			e.Number, e.Step.Agent, t.making(move), t.clause(f.query, t.states[e.Number-1]), f.other, cite(news), fate)
+		// Of the rest of the guard, what had changed about the same peer shows how the agent came to be misled.
+		grounds := where(ev.facts, func(g fact) bool { return g == f || g.other == f.other && len(t.changed(g.query, ev.state)) > 0 })
+		t.say("%s, because %s.", t.could(e), t.join(t.describe(grounds, ev.state), ev.state))
+		t.say("But %s's %s %s.", f.other, cite(news), fate)
 		t.mark(e.Number)
 		return true
 	}

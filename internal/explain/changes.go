@@ -71,29 +71,31 @@ func (r *run) received(e world.Event) (notes []string) {
 
 // expiries names the unanswered proposals whose windows end with a tick.
 func (r *run) expiries(step int) []string {
-	var ended []string
 	s := r.states[step]
+	var holders []string // as in " for manager", or "" for both parties
+	ended := map[string][]string{}
 	for _, pair := range r.pairs {
-		var ends [2][]string
-		for side, holder := range pair {
-			now := s.Clock(s.Role(holder))
-			for _, p := range s.Record(holder, pair[1-side]).Proposals {
-				if p.Open(now-1) && !p.Open(now) {
-					ends[side] = append(ends[side], cite(p.Utterance))
-				}
-			}
-		}
-		for side, holder := range pair {
+		ends := [2][]string{expiring(s, pair[0], pair[1]), expiring(s, pair[1], pair[0])}
+		for side, agent := range pair {
 			for _, what := range ends[side] {
+				holder := " for " + string(agent)
 				if slices.Contains(ends[1-side], what) {
-					ended = append(ended, what+" expires")
-				} else {
-					ended = append(ended, fmt.Sprintf("%s expires for %s", what, holder))
+					holder = ""
 				}
+				holders, ended[holder] = append(holders, holder), append(ended[holder], what)
 			}
 		}
 	}
-	return distinct(ended)
+	return each(distinct(holders), func(holder string) string {
+		names := distinct(ended[holder])
+		return some(names) + number(len(names), " expires", " expire") + holder
+	})
+}
+
+func expiring(s *world.State, holder, peer model.AgentID) []string {
+	now := s.Clock(s.Role(holder))
+	ending := where(s.Record(holder, peer).Proposals, func(p pfp.Proposal) bool { return p.Open(now-1) && !p.Open(now) })
+	return each(ending, func(p pfp.Proposal) string { return cite(p.Utterance) })
 }
 
 // effects says what came of each reply that was handled in a step. It names the agents where two handled it.

@@ -3,7 +3,6 @@ package explain
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/job"
@@ -15,7 +14,7 @@ import (
 // Chart describes the run as a sequence chart, with a lane for each agent that takes part.
 func (a Account) Chart() chart.Chart {
 	r := newRun(a.End)
-	c := chart.Chart{Title: a.Title, Caption: a.Cause}
+	c := chart.Chart{Title: a.Title, Caption: a.Cause, Witness: a.Witness}
 	for _, agent := range a.End.Agents() {
 		if slices.ContainsFunc(a.pairs(r), func(p [2]model.AgentID) bool { return p[0] == agent || p[1] == agent }) {
 			c.Lanes = append(c.Lanes, string(agent))
@@ -57,10 +56,11 @@ func (r *run) row(e world.Event) chart.Row {
 		if after.Job().Network.Order == job.Sync {
 			row.Kind = chart.Instant
 		}
-		if e.Step.Kind != world.Say {
+		if e.Step.Kind == world.Say {
+			row.Label = label(after)
+		} else {
 			row.Text = e.Step.Kind.String()
 		}
-		row.Label = strings.Join(distinct(each(Meanings(after), pfp.Meaning.String)), ", ")
 	}
 	return row
 }

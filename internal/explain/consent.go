@@ -22,7 +22,11 @@ func (t *teller) consent(pair *world.Pair) {
 			verb = "cancelled"
 		}
 		if speaker := a.Utterance.SpeechAct.Speaker; proposal.SpeechAct.Speaker == speaker {
-			t.say("%s has %s %s without %s's consent.", a.agent, verb, a.commitment().Action, a.Utterance.SpeechAct.Addressee)
+			whose := string(a.Utterance.SpeechAct.Addressee) + "'s"
+			if !a.speaking() {
+				whose = "its own"
+			}
+			t.say("%s has %s %s without %s consent.", a.agent, verb, a.commitment().Action, whose)
 			t.say("%s took %s to accept %s%s, but that was %s's own proposal: under `admit: literal` a reply may answer "+
 				"either party's.", a.agent, cite(a.Utterance), cite(proposal), when(a), speaker)
 			t.mark(a.step)

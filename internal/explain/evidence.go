@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/expr"
@@ -44,18 +43,19 @@ type fact struct {
 type evidence struct {
 	state       *world.State
 	facts       []fact
-	quiet       bool     // it rests on whether all is quiet
-	picked      []string // the bindings that decide a quantifier on their own, such as "b = bidder2"
+	quiet       bool                               // it rests on whether all is quiet
+	picked      map[*expr.Quantifier]model.AgentID // the agent that decides a quantifier on its own
 	comparisons []comparison
 }
 
 type comparison struct {
 	*expr.Binary
-	x, y int
+	x, y  int
+	bound int // how many agents are bound where it stands
 }
 
 func gather(s *world.State, e expr.Expr, bound ...model.AgentID) *evidence {
-	ev := &evidence{state: s}
+	ev := &evidence{state: s, picked: map[*expr.Quantifier]model.AgentID{}}
 	ev.truth(e, bound)
 	return ev
 }
@@ -143,7 +143,7 @@ func (ev *evidence) logic(e expr.Expr, bound []model.AgentID, holds bool) {
 }
 
 func (ev *evidence) compare(e *expr.Binary, bound []model.AgentID, holds bool) {
-	c := comparison{e, ev.state.Value(e.X, bound...), ev.state.Value(e.Y, bound...)}
+	c := comparison{e, ev.state.Value(e.X, bound...), ev.state.Value(e.Y, bound...), len(bound)}
 	ev.comparisons = append(ev.comparisons, c)
 	l := lean(cmp.Compare(c.x, c.y))
 	if e.Op != expr.Eq && e.Op != expr.Ne {
@@ -163,7 +163,7 @@ func (ev *evidence) quantifier(q *expr.Quantifier, bound []model.AgentID, holds 
 		agrees := ev.holds(q.Body, b) == holds
 		switch {
 		case oneDecides && included && agrees:
-			ev.picked = append(ev.picked, fmt.Sprintf("%s = %s", q.Var.Name, b[q.Var.Slot]))
+			ev.picked[q] = b[q.Var.Slot]
 			ev.filter(q, b)
 			ev.truth(q.Body, b)
 			return

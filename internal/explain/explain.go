@@ -15,11 +15,12 @@ import (
 // Account is what there is to say about a run. [Property] derives one. To draw a run for another reason, fill one in:
 // only End is required.
 type Account struct {
-	End    *world.State
-	Title  string
-	Cause  string           // what is the case, and then why: one sentence to a line
-	Marked []int            // the steps to blame or, in a witness, the one that reaches the goal
-	Pair   [2]model.AgentID // the two agents whose records matter most; zero if no two stand out
+	End     *world.State
+	Title   string
+	Cause   string           // what is the case, and then why: one sentence to a line
+	Marked  []int            // the steps to blame or, in a witness, the one that reaches the goal
+	Witness bool             // the run reaches a goal, and shows no fault
+	Pair    [2]model.AgentID // the two agents whose records matter most; zero if no two stand out
 }
 
 // Property explains how the run that ends in a state violates a property or, for a `possible`, witnesses it.
@@ -39,8 +40,14 @@ func Property(p *job.Property, end *world.State) Account {
 	default:
 		t.own(p)
 	}
+	if name := end.Job().Name; name != "" {
+		title += " (" + name + ")"
+	}
 	slices.Sort(t.marked)
-	return Account{End: end, Title: title, Cause: strings.Join(t.sentences, "\n"), Marked: t.marked, Pair: t.pair}
+	return Account{
+		End: end, Title: title, Cause: strings.Join(t.sentences, "\n"),
+		Marked: t.marked, Witness: p.Kind == job.Possible, Pair: t.pair,
+	}
 }
 
 // teller builds an account.

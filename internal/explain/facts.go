@@ -14,62 +14,100 @@ import (
 // mostClauses bounds the facts that one sentence lists.
 const mostClauses = 5
 
-// wordings has, for each function, how to say that it is zero and that it is not. The arguments are the holder, the
-// subject, and the subject's other party with the given preposition.
+// wordings has, for each function, how to say of the holder that it is zero and that it is not. The argument is the
+// subject, with its other party after the given preposition.
 var wordings = map[expr.Func]struct{ zero, some, preposition string }{
-	expr.Accepted:  {"%s does not hold %s%s", "%s holds %s%s", "with"},
-	expr.Active:    {"%s holds no active %s%s", "%s holds %s%s as active", "with"},
-	expr.Fulfilled: {"%s holds no fulfilled %s%s", "%s holds %s%s as fulfilled", "with"},
-	expr.Violated:  {"%s holds no violated %s%s", "%s holds %s%s as violated", "with"},
-	expr.Cancelled: {"%s has not cancelled %s%s", "%s has cancelled %s%s", "with"},
-	expr.Sent:      {"%s has not said %s%s", "%s has said %s%s", "to"},
-	expr.Received:  {"%s has not received %s%s", "%s has received %s%s", "from"},
-	expr.Open:      {"%s has no open %s%s", "%s has %s%s open", "with"},
-	expr.Expired:   {"%s has no expired %s%s", "%s has seen %s%s expire", "with"},
-	expr.Agreed:    {"%s has no agreement to %s%s", "%s has %s%s marked as agreed", "with"},
-	expr.Refused:   {"%s has no refusal of %s%s", "%s has %s%s marked as refused", "with"},
+	expr.Accepted:  {"does not hold %s", "holds %s", "with"},
+	expr.Active:    {"holds no active %s", "holds %s as active", "with"},
+	expr.Fulfilled: {"holds no fulfilled %s", "holds %s as fulfilled", "with"},
+	expr.Violated:  {"holds no violated %s", "holds %s as violated", "with"},
+	expr.Cancelled: {"has not cancelled %s", "has cancelled %s", "with"},
+	expr.Sent:      {"has not said %s", "has said %s", "to"},
+	expr.Received:  {"has not received %s", "has received %s", "from"},
+	expr.Open:      {"has no open %s", "has %s open", "with"},
+	expr.Expired:   {"has no expired %s", "has seen %s expire", "with"},
+	expr.Agreed:    {"has no agreement to %s", "has %s marked as agreed", "with"},
+	expr.Refused:   {"has no refusal of %s", "has %s marked as refused", "with"},
 }
+
+var pastTense = map[string]string{"does": "did", "holds": "held", "has": "had", "is": "was"}
+
+// clause is a statement about a state. Its predicate starts with a verb of pastTense.
+type clause struct{ subject, predicate string }
 
 // clauses words the evidence, with the steps that made it so. It is empty if the expression rests on no state.
 func (r *run) clauses(ev *evidence) string {
-	facts := slices.Clone(ev.facts)
-	if len(facts) > mostClauses { // what has happened says more than what has not
-		slices.SortStableFunc(facts, func(a, b fact) int { return min(b.in(ev.state), 1) - min(a.in(ev.state), 1) })
-	}
-	clauses := distinct(each(facts[:min(len(facts), mostClauses)], func(f fact) string { return r.clause(f.query, ev.state) }))
+	clauses := r.describe(ev.facts, ev.state)
 	if ev.quiet {
 		clauses = append(clauses, unrest(ev.state))
 	}
-	if len(facts) > mostClauses {
-		clauses = append(clauses, "and so on")
+	text := r.join(clauses, ev.state)
+	if len(ev.facts) > mostClauses {
+		text += "; and so on"
 	}
-	return strings.Join(clauses, "; ")
+	return text
 }
 
-func (r *run) clause(q query, s *world.State) string {
-	n, changed := q.in(s), r.changed(q, s)
+// describe gives a clause for each of the facts, or for the few that say most.
+func (r *run) describe(facts []fact, s *world.State) (clauses []clause) {
+	if len(facts) > mostClauses { // what has happened says more than what has not
+		facts = slices.Clone(facts)
+		slices.SortStableFunc(facts, func(a, b fact) int { return min(b.in(s), 1) - min(a.in(s), 1) })
+		facts = facts[:mostClauses]
+	}
+	for _, f := range facts {
+		clauses = append(clauses, r.clause(f.query, s))
+	}
+	return distinct(clauses)
+}
+
+// join names each subject once. It speaks of any state but the last in the past tense.
+func (r *run) join(clauses []clause, s *world.State) string {
+	predicate := func(c clause) string {
+		if verb, rest, _ := strings.Cut(c.predicate, " "); s != r.end {
+			return pastTense[verb] + " " + rest
+		}
+		return c.predicate
+	}
+	subjects := distinct(each(clauses, func(c clause) string { return c.subject }))
+	return strings.Join(each(subjects, func(subject string) string {
+		return subject + " " + and(each(where(clauses, func(c clause) bool { return c.subject == subject }), predicate))
+	}), "; ")
+}
+
+func (r *run) clause(q query, s *world.State) clause {
 	switch q.fn {
 	case expr.Age:
 		return r.age(q, s)
 	case expr.Performed, expr.Failed:
-		return r.condition(q, changed)
+		return r.condition(q, s)
 	}
-	w := wordings[q.fn]
+	n, w := q.in(s), wordings[q.fn]
 	format := w.some
 	if n == 0 {
 		format = w.zero
 	}
-	clause := fmt.Sprintf(format, q.holder, r.subject(q), r.toward("", w.preposition, q.other))
+	predicate := fmt.Sprintf(format, r.toward(r.subject(q), w.preposition, q.other))
 	if n > 1 {
-		clause += " " + times(n)
+		predicate += " " + times(n)
 	}
-	switch {
-	case len(changed) == 0:
-		return clause
-	case len(changed) <= n && r.onlyRose(q, changed):
-		return fmt.Sprintf("%s (%s)", clause, steps(changed...))
+	return clause{string(q.holder), predicate + r.origin(q, s)}
+}
+
+// origin gives, in brackets, the steps that gave a query its value in a state. It is empty if none changed it.
+func (r *run) origin(q query, s *world.State) string {
+	changed := r.changed(q, s)
+	if len(changed) == 0 {
+		return ""
 	}
-	return fmt.Sprintf("%s (since %s)", clause, steps(changed[len(changed)-1]))
+	switch last := changed[len(changed)-1]; {
+	case r.onlyRose(q, changed):
+		return fmt.Sprintf(" (%s)", steps(changed...))
+	case q.fn == expr.Open && q.in(s) == 0 && r.event(last).Step.Kind == world.Tick:
+		return fmt.Sprintf(" (expired in %s)", steps(last))
+	default:
+		return fmt.Sprintf(" (since %s)", steps(last))
+	}
 }
 
 // changed lists the steps up to a state that changed the value of a query.
@@ -109,24 +147,25 @@ func (r *run) instance(q query) model.SocialCommitment {
 }
 
 // condition words a fact of the world, which is the same for both parties.
-func (r *run) condition(q query, changed []int) string {
+func (r *run) condition(q query, s *world.State) clause {
 	c := r.instance(q)
 	what := r.toward(r.toward(string(c.Action), "by", c.Debtor), "for", c.Creditor)
 	zero, some := "has not been performed", "has been performed"
 	if q.fn == expr.Failed {
 		zero, some = "has not failed", "has failed"
 	}
-	if len(changed) == 0 {
-		return what + " " + zero
+	if changed := r.changed(q, s); len(changed) > 0 {
+		return clause{what, fmt.Sprintf("%s (%s, step %d)", some, r.event(changed[0]).Step.Move, changed[0])}
 	}
-	return fmt.Sprintf("%s %s (%s, step %d)", what, some, r.event(changed[0]).Step.Move, changed[0])
+	return clause{what, zero}
 }
 
-func (r *run) age(q query, s *world.State) string {
+func (r *run) age(q query, s *world.State) clause {
 	if last := r.witnessed(q); last.in(s) == 0 {
-		return r.clause(last, s) + ", so its age is 0"
+		c := r.clause(last, s)
+		return clause{c.subject, c.predicate + " (which makes its age 0)"}
 	}
-	return fmt.Sprintf("%s is %s old for %s", r.toward(r.subject(q), "with", q.other), count(q.in(s), "tick"), q.holder)
+	return clause{r.toward(r.subject(q), "with", q.other), fmt.Sprintf("is %s old for %s", count(q.in(s), "tick"), q.holder)}
 }
 
 // witnessed is the query that counts the utterances of a query's move in the same record.
@@ -138,16 +177,16 @@ func (r *run) witnessed(q query) query {
 }
 
 // unrest says why `quiet` has its value.
-func unrest(s *world.State) string {
+func unrest(s *world.State) clause {
 	for _, pair := range s.Pairs() {
 		if len(pair.InFlight) > 0 {
-			return fmt.Sprintf("the message of step %d is in flight", pair.InFlight[0].Sent.Step)
+			return clause{"the message of " + steps(pair.InFlight[0].Sent.Step), "is in flight"}
 		}
 		for _, record := range pair.Records {
 			if len(record.Owed) > 0 {
-				return fmt.Sprintf("%s has yet to %s %s", record.Self, record.Owed[0].Kind, record.Peer)
+				return clause{string(record.Self), fmt.Sprintf("has yet to %s %s", record.Owed[0].Kind, record.Peer)}
 			}
 		}
 	}
-	return "all is quiet"
+	return clause{"all", "is quiet"}
 }

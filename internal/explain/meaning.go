@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"strings"
+
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
@@ -20,4 +22,13 @@ func Meanings(s *world.State) []pfp.Meaning {
 		ground.Activity.Roles[agent] = pfp.Role(s.Role(agent).Name)
 	}
 	return pfp.Meanings(e.Packet.Utterance, ground)
+}
+
+// label names the meanings of the utterance that led to a state.
+func label(s *world.State) string {
+	meanings := Meanings(s)
+	if len(meanings) == 0 {
+		return "plain message"
+	}
+	return strings.Join(distinct(each(meanings, pfp.Meaning.String)), ", ")
 }

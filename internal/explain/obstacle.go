@@ -79,8 +79,12 @@ func (t *teller) answered(a *act, proposal *model.Utterance) string {
 	switch {
 	case earlier.of == a.of:
 		by = "an earlier arrival of the same reply"
+	case a.released && earlier.step > a.At.Step:
+		by += ", which it took while this reply was held"
 	case !a.speaking() && !earlier.speaking() && earlier.Utterance.Time.Step > a.Utterance.Time.Step:
 		by += ", which had overtaken it"
+	case !a.speaking() && earlier.speaking() && t.crossed(a.of, earlier.of):
+		by += ", which had crossed it on the way"
 	default:
 		t.misfire(earlier.of)
 	}
@@ -90,6 +94,15 @@ func (t *teller) answered(a *act, proposal *model.Utterance) string {
 		t.mark(t.arrivals(proposal)[1])
 	}
 	return why
+}
+
+// crossed reports whether each of two replies, by different agents, was said before the other arrived.
+func (r *run) crossed(p, q *reply) bool {
+	before := func(p, q *reply) bool {
+		at := r.arrivals(q.said.Utterance)
+		return len(at) > 0 && p.said.step < at[0]
+	}
+	return before(p, q) && before(q, p)
 }
 
 // rivals is the earlier replies that had a proposal of this one's scope in theirs.
@@ -102,14 +115,20 @@ func rivals(a *act) []pfp.Handling {
 
 // couldHaveAnswered says why a reply was not sound.
 func couldHaveAnswered(a *act) string {
-	earlier := each(rivals(a), func(h pfp.Handling) string {
-		if h.Utterance == a.Utterance {
-			return fmt.Sprintf("its own earlier arrival (step %d)", h.At.Step)
+	var earlier, scope []*model.Utterance
+	for _, h := range rivals(a) {
+		earlier = append(earlier, h.Utterance)
+	}
+	for _, w := range a.Scope {
+		scope = append(scope, w.Utterance)
+	}
+	rival := func(u *model.Utterance) string {
+		if u == a.Utterance {
+			return "its own earlier arrival"
 		}
-		return "the earlier " + cite(h.Utterance)
-	})
-	scope := each(a.Scope, func(w pfp.Witnessing) string { return cite(w.Utterance) })
-	return fmt.Sprintf("%s could have answered %s, %s whose window it fits", some(earlier), some(scope),
+		return "the earlier " + cite(u)
+	}
+	return fmt.Sprintf("%s could have answered %s, %s whose window it fits", tally(earlier, rival), tally(scope, cite),
 		number(len(scope), "the only proposal", "every proposal"))
 }
 

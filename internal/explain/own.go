@@ -27,10 +27,12 @@ func (t *teller) own(p *job.Property) {
 		t.misfires(ev.facts)
 	}
 	switch p.Kind {
+	case job.Possible:
+		t.mark(t.turningPoint(p.Body))
 	case job.Always, job.Never:
-		t.allowed(t.turningPoint(p.Body))
+		t.allowed(t.turningPoint(p.Body), ev.facts)
 	case job.Finally, job.Whenever:
-		t.stuck(ev.facts)
+		t.stuck(ev)
 		if len(t.marked) == 0 {
 			t.mark(t.lastChange(ev.facts))
 		}
@@ -69,19 +71,40 @@ func (t *teller) unmet(p *job.Property) *evidence {
 
 // parts gives the bindings and the numbers that decide an expression, where there are few enough to help.
 func parts(whole expr.Expr, ev *evidence) (text string) {
-	if _, quantified := whole.(*expr.Quantifier); quantified && len(ev.picked) == 1 {
-		text = " for " + ev.picked[0]
+	var names, values []string
+	for q, ok := whole.(*expr.Quantifier); ok && ev.picked[q] != ""; q, ok = q.Body.(*expr.Quantifier) {
+		names = append(names, fmt.Sprintf("%s = %s", q.Var.Name, ev.picked[q]))
 	}
-	if len(ev.comparisons) == 0 || len(ev.comparisons) > 2 {
+	if len(names) > 0 {
+		text = " for " + and(names)
+	}
+	// A comparison has one value only where all its agents are named.
+	if named := where(ev.comparisons, func(c comparison) bool { return c.bound <= len(names) }); len(named) <= 2 {
+		for _, c := range named {
+			values = append(values, c.sides(whole)...)
+		}
+	}
+	if len(values) == 0 {
 		return text
 	}
-	return text + ": " + and(distinct(each(ev.comparisons, func(c comparison) string {
-		subject := code(c)
-		if c.Binary == whole {
-			subject = "it"
+	return text + ": " + and(distinct(values))
+}
+
+// sides gives the value of each side of a comparison that is not a plain number.
+func (c comparison) sides(whole expr.Expr) (values []string) {
+	for _, side := range []struct {
+		expr.Expr
+		name  string
+		value int
+	}{{c.X, "its left side", c.x}, {c.Y, "its right side", c.y}} {
+		if c.Binary != whole {
+			side.name = code(side)
 		}
-		return fmt.Sprintf("%s comes to %d %s %d", subject, c.x, c.Op, c.y)
-	})))
+		if _, plain := side.Expr.(*expr.Number); !plain {
+			values = append(values, fmt.Sprintf("%s is %d", side.name, side.value))
+		}
+	}
+	return values
 }
 
 // turningPoint is the last step that changed whether an expression is true, or 0.
@@ -108,7 +131,12 @@ func (r *run) lastChange(facts []fact) (step int) {
 // misfires tells of the replies that went wrong, among those that bear on the facts.
 func (t *teller) misfires(facts []fact) {
 	for _, p := range t.replies {
-		if slices.ContainsFunc(facts, func(f fact) bool { return t.push(p, f.query) != 0 }) {
+		bears := func(f fact) bool {
+			push := lean(t.push(p, f.query))
+			missed := f.holder != p.said.agent && len(p.takes()) == 0
+			return push != exact && !(missed && push == f.lean) // had that one been taken, it would have been no better
+		}
+		if slices.ContainsFunc(facts, bears) {
 			t.misfire(p)
 		}
 	}

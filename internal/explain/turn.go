@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
@@ -23,14 +24,20 @@ func (t turn) step() world.Step {
 	return step
 }
 
-// making is the verb and object for a turn: "say award to bidder2", or "do submit".
-func (r *run) making(t turn) string { return t.step().Kind.String() + " " + r.naming(t) }
+func (t turn) enabled(s *world.State) bool {
+	_, err := s.Apply(t.step())
+	return err == nil
+}
 
-func (r *run) naming(t turn) string {
-	if t.move.Do != nil {
-		return r.toward(t.move.Name, "for", t.peer)
+// making is the verb and object for turns that differ only in their move: "say award to bidder2", or "do submit".
+func (r *run) making(t ...turn) string { return t[0].step().Kind.String() + " " + r.naming(t...) }
+
+func (r *run) naming(t ...turn) string {
+	names := strings.Join(each(t, func(t turn) string { return t.move.Name }), " or ")
+	if t[0].move.Do != nil {
+		return r.toward(names, "for", t[0].peer)
 	}
-	return r.toward(t.move.Name, "to", t.peer)
+	return r.toward(names, "to", t[0].peer)
 }
 
 // turns lists the moves between two agents that fit.
@@ -43,6 +50,13 @@ func (r *run) turns(a, b model.AgentID, fits func(*job.Move) bool) (found []turn
 		}
 	}
 	return found
+}
+
+func (r *run) allMovers(facts []fact) (movers []turn) {
+	for _, f := range facts {
+		movers = append(movers, r.movers(f)...)
+	}
+	return distinct(movers)
 }
 
 // movers lists the turns that could move a fact away from the side it leans on, as things stand at the end.

@@ -26,6 +26,16 @@ func some(items []string) string {
 	return and(items)
 }
 
+// tally is like some, but names equal items once, with how often they occur.
+func tally[T comparable](items []T, word func(T) string) string {
+	return some(each(distinct(items), func(item T) string {
+		if n := len(where(items, func(other T) bool { return other == item })); n > 1 {
+			return word(item) + " " + times(n) + " over"
+		}
+		return word(item)
+	}))
+}
+
 func each[T any](items []T, word func(T) string) []string {
 	words := make([]string, len(items))
 	for i, item := range items {

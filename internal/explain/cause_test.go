@@ -1,0 +1,174 @@
+package explain_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sccheck/sccheck/internal/explain"
+)
+
+type knownRun struct {
+	name, job, property, script string
+	marked                      []int
+	cause                       string
+}
+
+func checkCauses(t *testing.T, runs []knownRun) {
+	for _, run := range runs {
+		t.Run(run.name, func(t *testing.T) {
+			end := play(t, run.job, run.script)
+			account := explain.Property(end.Job().Property(run.property), end)
+			want := strings.Split(strings.TrimSpace(strings.ReplaceAll(run.cause, "\t", "")), "\n")
+			if diff := cmp.Diff(want, strings.Split(strings.ReplaceAll(account.Cause, "`", "'"), "\n")); diff != "" {
+				t.Errorf("cause (-want +got):\n%s", diff)
+			}
+			if !slices.Equal(account.Marked, run.marked) {
+				t.Errorf("marked steps %v, want %v", account.Marked, run.marked)
+			}
+		})
+	}
+}
+
+func TestCausesOfBuiltInProperties(t *testing.T) {
+	checkCauses(t, []knownRun{
+		{"too late", "contract-net", "same_commitments",
+			"say call, deliver call, tick, tick, say join, tick, deliver join", []int{7}, `
+			bidder1 holds bid, manager does not.
+			bidder1 accepted call at tick 2 (join, step 5), but manager ignored the acceptance in step 7: it arrived too late, at tick 3, after the window [0,2].`},
+		{"skewed clock", "deal\nclocks.bob=1\nmoves.request.say=propose adopt task within 1..2", "same_commitments",
+			"say request, say agree", []int{2}, `
+			bob holds task, alice does not.
+			bob accepted request (agree, step 2), but alice ignored the acceptance: it arrived too early, at 0 by alice's clock, before the window [1,2]. That clock is 1 tick behind bob's.`},
+		{"lost", "deal\nnetwork={order: fifo, lose: 1}", "same_commitments",
+			"say request, deliver request, say agree, lose agree", []int{4}, `
+			bob holds task, alice does not.
+			bob accepted request (agree, step 3), but the acceptance was lost in step 4.`},
+		{"repeated acceptance", "deal\nnetwork={order: fifo, duplicate: 1}", "same_commitments",
+			"say request, say request, deliver request, deliver request, say agree, duplicate agree, deliver agree", []int{7}, `
+			alice holds task twice, bob only once.
+			bob accepted the request of step 1 (agree, step 5), but the acceptance arrived twice (steps 6 and 7), and alice acted on it twice.`},
+		{"overtaken", "deal\nnetwork.order=unordered\nreplies.match=oldest", "shared_state",
+			"say request, say request, deliver request', deliver request, say agree, deliver agree", []int{6}, `
+			alice and bob both hold task, but they trace it to different utterances: alice to request (step 1), bob to request (step 2).
+			bob meant agree (step 5) to answer request (step 2), but alice matched it to request (step 1) in step 6: each takes the oldest, but the later proposal overtook the earlier on the way (step 3).`},
+		{"refusal overtakes acceptance", "deal\nnetwork={order: unordered, duplicate: 1}", "same_commitments",
+			"say request, duplicate request, deliver request, say agree, say refuse, deliver refuse, deliver agree", []int{3, 7}, `
+			bob holds task, alice does not.
+			request (step 1) reached bob twice (steps 2 and 3), and counted as a new proposal each time.
+			bob accepted request (agree, step 4), but alice ignored the acceptance in step 7: alice already had request (step 1) as answered by refuse (step 5), which had overtaken it.`},
+		{"matched to another proposal", "ambiguity", "same_commitments",
+			"say urgent, say relaxed, say agree', tick, say agree", []int{3, 5}, `
+			bob holds task twice, alice only once.
+			bob meant agree (step 3) to answer urgent (step 1), but alice matched it to relaxed (step 2): both were open, and the reply does not say which it answers.
+			bob accepted relaxed at tick 1 (agree, step 5), but alice ignored the acceptance: alice already had relaxed (step 2) as answered by agree (step 3).`},
+		{"different rules", "ambiguity\nreplies.match={alice: oldest, bob: newest}", "shared_state",
+			"say urgent, say relaxed, say agree", []int{3}, `
+			alice and bob both hold task, but they trace it to different utterances: alice to urgent (step 1), bob to relaxed (step 2).
+			bob meant agree (step 3) to answer relaxed (step 2), but alice matched it to urgent (step 1): both were open, and bob takes the newest but alice the oldest.`},
+		{"another copy", "which-copy", "shared_state",
+			"say request, say agree, say request, say agree, say release, say thank'", []int{6}, `
+			alice and bob both hold task, but one discharge has cancelled a different copy in each record.
+			bob accepted release (thank, step 6) and cancelled the copy agreed in steps 1 and 2, but alice cancelled the copy agreed in steps 3 and 4: the copies are identical, and the reply does not say which it ends.`},
+		{"discharge during the dialogue", "dialogue-race", "same_commitments",
+			"say request, say request, say agree, say withdraw, ask, say let_go, tell", []int{6}, `
+			alice holds task, bob does not.
+			alice accepted withdraw (let_go, step 6) with no copy of task to cancel, while bob cancelled its own: alice was still holding agree (step 3) to ask what it answered, and adopted task only in step 7.`},
+		{"lost ask", "deal\nnetwork={order: fifo, lose: 1}\nreplies.match=dialogue", "same_commitments",
+			"say request, say request, deliver, deliver, say agree, deliver, ask, lose", []int{8}, `
+			bob holds task, alice does not.
+			bob accepted the request of step 1 (agree, step 5), but alice could not tell what was meant, and held the reply in step 6 to ask. The ask was lost in step 8, so the reply is held for ever.`},
+		{"own proposal", "self-acceptance", "consent", "say request, say take_offer", []int{2}, `
+			bob has adopted pay without alice's consent.
+			bob took take_offer (step 2) to accept request (step 1), but that was bob's own proposal: under 'admit: literal' a reply may answer either party's.`},
+		{"repeated proposal", "duplicate-delivery", "consent",
+			"say order, duplicate, deliver, say confirm, say confirm", []int{3}, `
+			shop has adopted parcel twice (steps 4 and 5) on the strength of one proposal.
+			order (step 1) reached shop twice (steps 2 and 3), and shop took the repeat for a new proposal.`},
+		{"unsound", "sound-reply-too-strict", "sound_replies", "say urgent, say relaxed, say agree, tick, say agree", []int{5}, `
+			bob took agree (step 5) to answer relaxed (step 2), although that reply is not sound.
+			In bob's record, the earlier agree (step 3) could have answered relaxed (step 2), the only proposal whose window it fits.
+			In fact bob had matched agree (step 3) to urgent (step 1), but soundness counts only what a reply could have answered.`},
+		{"no fault", "deal", "consent", "say request", nil, "This run does not violate consent."},
+	})
+}
+
+func TestCausesOfOwnProperties(t *testing.T) {
+	const ends = "The run can end here: nothing is in flight, time has run out, and "
+	checkCauses(t, []knownRun{
+		{"always, by a record that is out of date", "contract-net", "one_contractor",
+			`say call bidder1, deliver, say join, deliver, do submit, say award, deliver, tick, say call bidder2, deliver,
+			tick, say sign, tick, say join, deliver join, do submit, say award bidder2, deliver award, say sign`, []int{17, 19}, `
+			'count(b.accepted(work) for b in bidder) <= 1' is false: its left side is 2.
+			bidder1 holds work (step 12); bidder2 holds work (step 19).
+			In step 17, manager could say award to bidder2, because manager had no open award with bidder1 (expired in step 13) and did not hold work with bidder1.
+			But bidder1's sign (step 12) was still on its way.`},
+		{"always, for one agent", "deal\nroles.bob=2\nproperties.p.always=all(b.accepted(task) < 1 for b in bob)", "p",
+			"say request bob2, say agree", []int{2}, `
+			'all(b.accepted(task) < 1 for b in bob)' is false for b = bob2: 'b.accepted(task)' is 1.
+			bob2 holds task (step 2).
+			In step 2, bob2 could say agree: no guard holds that move back.`},
+		{"always, from the start", "deal\nproperties.p.always=bob.accepted(task)", "p", "", nil, `
+			'bob.accepted(task)' is false from the start.
+			bob does not hold task.`},
+		{"never, by a weak guard", "task-cancel", "first_outcome_stands",
+			"say submit, say start, say cancel, say see_running, do complete, say mark_cancelled", []int{6}, `
+			'server.performed(task) and server.cancelled(task)' is true.
+			task has been performed (complete, step 5); server has cancelled task (step 6).
+			In step 6, server could say mark_cancelled: its guard asks only for 'sent(see_running)', and server had said see_running (step 4).`},
+		{"possible", "life-cycle", "can_fulfil", "say request, say agree, do perform", []int{3}, `
+			'alice.fulfilled(task)' is true.
+			alice holds task as fulfilled (step 3).`},
+		{"finally, put off", "deal\nmoves.request.times=1\nproperties.p.finally=alice.agreed(request)", "p",
+			"say request, tick, tick", []int{3}, `
+			'alice.agreed(request)' is false at the end.
+			alice has no agreement to request.
+			` + ends + `no move is enabled.
+			bob cannot say agree: the window [0,1] of request (step 1) has ended with no answer.
+			Until the tick of step 3, bob could say agree; an eventual move may be put off, unlike a timely one.`},
+		{"finally, by a guard", "call-cancel", "nobody_left_on_the_line",
+			"say invite, deliver, say ok, say cancel, deliver ok, deliver cancel", []int{4}, `
+			'not callee.accepted(call)' is false at the end.
+			callee holds call (step 3).
+			` + ends + `no move is enabled.
+			callee's bye_ok waits for caller's bye, which waits for caller's ack.
+			caller cannot say ack: its guard 'received(ok) and not sent(cancel)' is false, as caller has said cancel (step 4).`},
+		{"finally, in a circle", "deal\nmoves.request.when=received(agree)\nproperties.p.finally=bob.accepted(task)", "p", "", nil, `
+			'bob.accepted(task)' is false from the start.
+			bob does not hold task.
+			` + ends + `no move is enabled.
+			bob's agree waits for alice's request, which waits for bob's agree: they wait in a circle.`},
+		{"finally, lost", "deal\nmoves.request.times=1\nnetwork={order: fifo, lose: 1}\nproperties.p.finally=bob.accepted(task)", "p",
+			"say request, lose, tick, tick", []int{2}, `
+			'bob.accepted(task)' is false at the end.
+			bob does not hold task.
+			` + ends + `no move is enabled.
+			bob's agree waits for alice's request.
+			alice's request (step 1) to bob was lost in step 2.
+			alice cannot say request again: it may do so only once.`},
+		{"whenever, optional", "deal\nmoves.request.times=1\nproperties.p={whenever: bob.active(task), eventually: bob.cancelled(task)}", "p",
+			"say request, say agree, do finish", nil, `
+			'bob.active(task)' is true after step 2, but 'bob.cancelled(task)' is false from then on.
+			bob has not cancelled task.
+			` + ends + `the only move left, release, is optional.
+			bob's thank waits for alice's release.
+			alice could say release, but need not: that is optional.`},
+		{"whenever, answered too late", "deal\nmoves.request.times=1\nmoves.thank.when=active(task)\nnetwork.order=fifo\n" +
+			"properties.p={whenever: alice.sent(release), eventually: alice.cancelled(task)}", "p",
+			"say request, deliver, say agree, deliver, say release, deliver, say thank, tick, tick, deliver", []int{10}, `
+			'alice.sent(release)' is true after step 5, but 'alice.cancelled(task)' is false from then on.
+			alice has not cancelled task.
+			bob accepted release at tick 0 (thank, step 7), but alice ignored the acceptance in step 10: it arrived too late, at tick 2, after the window [0,1].
+			` + ends + `no move is enabled.
+			bob cannot say thank: release (step 5) is already answered by thank (step 7).`},
+		{"whenever, for each agent", "silent-negotiator", "nobody_waits_for_ever",
+			"say consult, say consult, deliver, deliver, say agree robot1, deliver, say sign_off robot2, deliver, tick, tick, tick", []int{7}, `
+			For r = robot1, 'r.sent(agree)' is true after step 5, but 'r.received(verdict)' is false from then on.
+			robot1 has not received verdict.
+			` + ends + `no move is enabled.
+			scheduler's verdict to robot1 waits for robot2's agree or forfeit.
+			robot2 cannot say agree or forfeit: its guard 'not sent(sign_off)' is false, as robot2 has said sign_off (step 7).`},
+	})
+}

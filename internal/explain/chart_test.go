@@ -1,0 +1,84 @@
+package explain_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/explain"
+	"github.com/sccheck/sccheck/internal/report"
+)
+
+func TestChartSaysWhatEachStepChanged(t *testing.T) {
+	end := play(t, "deal\nname=A deal\nroles.bob=3\nnetwork={order: fifo, lose: 1, duplicate: 1}",
+		"say request bob2, duplicate, lose, say request bob2, say agree, tick, tick, do finish, deliver agree, deliver")
+	got := explain.Property(end.Job().Property("same_commitments"), end).Chart()
+	request := []string{"propose adopt task, answer by 1"}
+	want := chart.Chart{
+		Title: "same_commitments: violated in 10 steps (A deal)", Caption: got.Caption, Lanes: []string{"alice", "bob2"},
+		Rows: []chart.Row{
+			{Step: 1, Time: "0", Kind: chart.Send, From: "alice", To: "bob2", Text: "request", Label: "request", Notes: request},
+			{Step: 2, Time: "0", Kind: chart.Duplicate, Sent: 1},
+			{Step: 3, Time: "0", Kind: chart.Lose, Sent: 1},
+			{Step: 4, Time: "0", Kind: chart.Send, From: "alice", To: "bob2", Text: "request", Label: "request", Notes: request},
+			{Step: 5, Time: "0", Kind: chart.Send, From: "bob2", To: "alice", Text: "agree", Label: "acceptance", Notes: []string{"adopts task"}},
+			{Step: 6, Time: "1", Kind: chart.Tick},
+			{Step: 7, Time: "2", Kind: chart.Tick, Notes: []string{"request (step 1) and request (step 4) expire for alice"}},
+			{Step: 8, Time: "2", Kind: chart.Act, From: "bob2", Text: "finish", Notes: []string{"task is fulfilled"}},
+			{Step: 9, Time: "2", Kind: chart.Receive, Sent: 5, Notes: []string{"ignores it: too late"}, Ignored: true, Fault: true},
+			{Step: 10, Time: "2", Kind: chart.Receive, Sent: 4, Notes: []string{"the window [0,1] has already ended"}},
+		},
+	}
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestLabels(t *testing.T) {
+	for _, c := range []struct{ job, script, want string }{
+		{"deal", "say request", "request"},
+		{"marketplace", "say offer", "offer"},
+		{"contract-net", "say call", "call for proposals"},
+		{"deal", "say request, say agree", "acceptance"},
+		{"deal", "say request, say refuse", "rejection"},
+		{"life-cycle", "say request, say haggle", "counterproposal, offer"},
+		{"deal", "say request, say agree, say release", "withdrawal, release"},
+		{"deal", "say request, say agree, do finish, say release", "release"},
+		{"deal\nmoves.request.by=bob\nmoves.agree.by=alice\nmoves.release.by=bob", "say request, say agree, say release", "withdrawal"},
+		{"dialogue-race", "say request, say agree, say withdraw", "proposal to discharge"},
+		{"sound-reply-too-strict", "say urgent, say relaxed, say agree, tick, say agree", "unsound acceptance"},
+		{"netbill", "say quote", "offer, request"},
+		{"call-cancel", "say invite, say cancel", "plain message"},
+	} {
+		rows := explain.Account{End: play(t, c.job, c.script)}.Chart().Rows
+		if got := rows[len(rows)-1].Label; got != c.want {
+			t.Errorf("%s: %s: labelled %q, want %q", c.job, c.script, got, c.want)
+		}
+	}
+}
+
+func TestWitnessIsDrawnAsAGoal(t *testing.T) {
+	end := play(t, "life-cycle", "say request, say agree, do perform")
+	if c := explain.Property(end.Job().Property("can_fulfil"), end).Chart(); !c.Witness || !c.Rows[2].Fault {
+		t.Errorf("the last step is not marked as the goal: %+v", c)
+	}
+}
+
+func TestReportHasBothRecordsAfterEachStep(t *testing.T) {
+	end := play(t, "deal\nclocks.alice=-1\nmoves.request.say=propose adopt task within 1..1", "say request, say agree")
+	got := explain.Property(end.Job().Property("shared_state"), end).Report().States
+	state := func(alice, bob []string) report.State {
+		return report.State{Pairs: []report.Pair{{
+			Left:  report.Record{Title: "alice's record of bob", Lines: alice},
+			Right: report.Record{Title: "bob's record of alice", Lines: bob},
+		}}}
+	}
+	task := "bob owes alice task"
+	open := []string{"request (step 1) proposes adopt task in [0,0]: open"}
+	agreed := []string{task + ": active, adopted in steps 1 and 2", "request (step 1) proposes adopt task in [0,0]: agreed"}
+	if diff := cmp.Diff([]report.State{state([]string{}, []string{}), state(open, open), state(open, agreed)}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
