@@ -41,9 +41,14 @@ type Message struct {
 
 // Reply says what one reply token is about.
 type Reply struct {
-	Commitment string // its name in the job
-	Proposal   string // the ID of the message that proposed it
-	Copy       string // where a discharge is accepted: the ID of the message that accepted the adoption of that copy
+	Commitment string   // its name in the job
+	Proposal   string   // the ID of the message that proposed it
+	Copy       Adoption // where a discharge is accepted, which copy it cancels
+}
+
+// Adoption names one copy of a commitment, by the IDs of the two messages that adopted it.
+type Adoption struct {
+	Proposal, Acceptance string
 }
 
 // Commitment is one accepted copy of a commitment.

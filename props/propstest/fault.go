@@ -96,8 +96,8 @@ func describeReplies(replies []Reply) string {
 	var each []string
 	for _, r := range replies {
 		text := cmp.Or(r.Proposal, r.Commitment, "a proposal")
-		if r.Copy != "" {
-			text += " for the copy of " + r.Copy
+		if r.Copy != (Adoption{}) {
+			text += fmt.Sprintf(" (for the copy of %s, %s)", cmp.Or(r.Copy.Proposal, "?"), cmp.Or(r.Copy.Acceptance, "?"))
 		}
 		each = append(each, text)
 	}

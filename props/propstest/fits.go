@@ -85,12 +85,12 @@ func (t *trial) chosen(s *world.State) string {
 				key = append(key, byte(p.Answer))
 			}
 			for _, sc := range r.Image.Commitments {
-				// A reply can name a copy by its acceptance under any rule.
-				key = fmt.Append(key, sc.Commitment, sc.State.Status, sc.State.Adopt.Acceptance.Time.Step)
+				by := sc.State.Adopt
+				key = fmt.Appendln(key, sc.Commitment, sc.State.Status, by.Proposal.Time.Step, by.Acceptance.Time.Step)
 			}
 			if r.Rules.Match == pfp.MatchID || r.Rules.Match == pfp.MatchDialogue {
 				for _, h := range r.Replies { // these go on the wire, now or in a later tell
-					key = fmt.Append(key, h.Outcome, h.Taken, len(h.Candidates))
+					key = fmt.Appendln(key, h.Outcome, h.Taken, len(h.Candidates))
 				}
 			}
 			key = append(key, '|')

@@ -76,7 +76,7 @@ func (n ids) named(m pfp.Message) (replies []Reply) {
 
 func (n ids) reply(u *model.Utterance, name pfp.Name) Reply {
 	action := u.SpeechAct.Tokens[name.Token].(model.Reply).Answers().Commitment.Action
-	return Reply{Commitment: string(action), Proposal: n.of(name.Proposal), Copy: n.of(name.Copy.Acceptance)}
+	return Reply{string(action), n.of(name.Proposal), Adoption{n.of(name.Copy.Proposal), n.of(name.Copy.Acceptance)}}
 }
 
 // meant is the referents that the speaker of the last step had in mind, whether or not the wire carries them.
@@ -98,7 +98,8 @@ func agrees(stated, meant []Reply) bool {
 	fits := func(stated, meant string) bool { return stated == "" || stated == meant }
 	return !slices.ContainsFunc(stated, func(s Reply) bool {
 		return !slices.ContainsFunc(meant, func(m Reply) bool {
-			return fits(s.Commitment, m.Commitment) && fits(s.Proposal, m.Proposal) && fits(s.Copy, m.Copy)
+			return fits(s.Commitment, m.Commitment) && fits(s.Proposal, m.Proposal) &&
+				fits(s.Copy.Proposal, m.Copy.Proposal) && fits(s.Copy.Acceptance, m.Copy.Acceptance)
 		})
 	})
 }

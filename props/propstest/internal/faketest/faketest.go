@@ -11,39 +11,39 @@ import (
 	"testing"
 )
 
-// T writes failures to Errors, and other messages to Logs, if that is set. It has only the methods that the helpers use.
-type T struct {
+// fake has only the methods that the helpers and rapid use.
+type fake struct {
 	testing.TB
-	Errors, Logs io.Writer
+	errors *strings.Builder
+	logs   io.Writer
 }
 
-// Failure gives all that a function reports as errors, or "". Rapid leaves no file for them.
-func Failure(real testing.TB, f func(testing.TB)) string {
+// Failure is [Run] within a real test.
+func Failure(t testing.TB, test func(testing.TB)) string { return Run(t.Output(), test) }
+
+// Run gives all that a test reports as errors, or "". Rapid leaves no file for them.
+func Run(logs io.Writer, test func(testing.TB)) string {
 	if err := flag.Set("rapid.nofailfile", "true"); err != nil {
-		real.Fatal(err)
+		panic(err)
 	}
-	var errors strings.Builder
+	t := fake{errors: new(strings.Builder), logs: logs}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		f(T{Errors: &errors, Logs: real.Output()})
+		test(t)
 	}()
 	<-done
-	return errors.String()
+	return t.errors.String()
 }
 
-func (T) Helper()                  {}
-func (T) Name() string             { return "TestJob" }
-func (T) Context() context.Context { return context.Background() }
-func (T) FailNow()                 { runtime.Goexit() }
+func (fake) Helper()                  {}
+func (fake) Name() string             { return "TestJob" }
+func (fake) Context() context.Context { return context.Background() }
+func (fake) FailNow()                 { runtime.Goexit() }
 
-func (t T) Error(args ...any)                 { fmt.Fprintln(t.Errors, args...) }
-func (t T) Errorf(format string, args ...any) { t.Error(fmt.Sprintf(format, args...)) }
-func (t T) Fatal(args ...any)                 { t.Error(args...); t.FailNow() }
-func (t T) Fatalf(format string, args ...any) { t.Fatal(fmt.Sprintf(format, args...)) }
-
-func (t T) Logf(format string, args ...any) {
-	if t.Logs != nil {
-		fmt.Fprintf(t.Logs, format+"\n", args...)
-	}
-}
+func (t fake) Error(args ...any)                 { fmt.Fprintln(t.errors, args...) }
+func (t fake) Errorf(format string, args ...any) { t.Error(fmt.Sprintf(format, args...)) }
+func (t fake) Fatal(args ...any)                 { t.Error(args...); t.FailNow() }
+func (t fake) Fatalf(format string, args ...any) { t.Fatal(fmt.Sprintf(format, args...)) }
+func (t fake) Failed() bool                      { return t.errors.Len() > 0 }
+func (t fake) Logf(format string, args ...any)   { fmt.Fprintf(t.logs, format+"\n", args...) }
