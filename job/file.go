@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
 )
@@ -183,6 +184,10 @@ func (c *checker) edit(root *yamldoc.Node, changes []yamldoc.Pair) *yamldoc.Node
 			c.Errorf(p.Key, "variants cannot be changed by a variant or by %s", settingFlag)
 		case p.Value.Kind == yamldoc.Null && known != nil && !slices.Contains(known, last) && !c.Full():
 			c.UnknownKey(p.Key, last, yamldoc.Quote(p.Key.Text), known)
+		case p.Value.Kind == yamldoc.Null && strings.Contains(last, ":"): // as in {roles.b:3}
+			c.ErrorfAt(p.Key, strings.LastIndex(p.Key.Text, ":"), "put a space after the colon")
+		case p.Value.Kind == yamldoc.Null && last != "" && !expr.IsName(last):
+			c.Errorf(p.Key, "expected `dotted.key: value`, found %s", yamldoc.Quote(p.Key.Text))
 		default:
 			allowed = append(allowed, p)
 		}

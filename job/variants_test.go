@@ -80,6 +80,9 @@ func TestBadVariants(t *testing.T) {
 		{variant("moves.‸agere: null"), `did you mean "agree"?`},
 		{variant("moves.‸agere.when: true"), `did you mean "agree"?`},
 		{variant("moves.‸agere.when: null"), `did you mean "agree"?`},
+		{variant("roles.b‸:3"), "put a space after the colon"},
+		{variant("network.‸delay:3"), "put a space after the colon"},
+		{variant("‸clocks.b=3"), "expected `dotted.key: value`"},
 		{variant("‸variants.w: {}"), "cannot be changed"},
 		{variant("moves.ask.when: sent(‸aks)"), `did you mean "ask"?`},
 	})
