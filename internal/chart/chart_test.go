@@ -106,6 +106,18 @@ func TestMermaidKeepsRemarksClearOfLifelines(t *testing.T) {
 	}
 }
 
+func TestMermaidsCauseFitsBetweenTheOuterLifelines(t *testing.T) {
+	for lanes, want := range map[string]string{
+		"a b":   "p0,p1: a condition is false from<br/>the very start\n",
+		"a b c": "p0,p2: a condition is false from the very start\n",
+	} {
+		got := chart.Chart{Caption: "a condition is false from the very start", Lanes: strings.Fields(lanes)}.Mermaid()
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in:\n%s", want, got)
+		}
+	}
+}
+
 // wantShown looks for phrases, however they are wrapped.
 func wantShown(t *testing.T, text string, phrases ...string) {
 	t.Helper()

@@ -84,7 +84,7 @@ func TestRemarksBreakBetweenPhrases(t *testing.T) {
 
 func TestALongRemarkBreaksAtAComma(t *testing.T) {
 	got := remarks{"propose adopt bid, answer by 6", "late"}.wrap(27)
-	if want := []string{"propose adopt bid,", "answer by 6; late"}; !slices.Equal(got, want) {
+	if want := []string{"propose adopt bid,", "answer by 6;", "late"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

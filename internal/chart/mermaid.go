@@ -8,7 +8,10 @@ import (
 	"github.com/sccheck/sccheck/internal/plaintext"
 )
 
-const mermaidColumns = 44
+const (
+	mermaidColumns    = 44 // at which text is wrapped
+	mermaidGapColumns = 28 // that fit between two lifelines with no arrow's text to push them apart
+)
 
 // The tints are translucent, to suit any theme.
 var mermaidTints = map[mark]string{faultMark: "rgba(220, 50, 60, 0.18)", goalMark: "rgba(40, 170, 80, 0.18)"}
@@ -23,33 +26,44 @@ func (c Chart) Mermaid() string {
 	}
 	lines := []string{"sequenceDiagram"}
 	for i, name := range lanes {
-		lines = append(lines, fmt.Sprintf("participant p%d as %s", i, mermaidText(name)))
+		lines = append(lines, fmt.Sprintf("participant p%d as %s", i, mermaidText(mermaidColumns, name)))
 	}
-	all := "p0"
+	all, span := "p0", l.mermaidSpan()
 	if len(lanes) > 1 {
 		all = fmt.Sprintf("p0,p%d", len(lanes)-1)
 	}
 	if c.Title+c.Caption != "" {
-		lines = append(lines, "Note over "+all+": "+mermaidText(c.Title, c.Caption))
+		lines = append(lines, "Note over "+all+": "+mermaidText(span, c.Title, c.Caption))
 	}
 	if len(l.events) == 0 {
-		lines = append(lines, "Note over "+all+": "+mermaidText(noSteps))
+		lines = append(lines, "Note over "+all+": "+mermaidText(span, noSteps))
 	}
 	for _, e := range l.events {
 		if e.fault {
 			lines = append(lines, "rect "+mermaidTints[l.mark])
-			for _, line := range l.mermaid(e, all) {
+			for _, line := range l.mermaid(e, all, span) {
 				lines = append(lines, "    "+line)
 			}
 			lines = append(lines, "end")
 		} else {
-			lines = append(lines, l.mermaid(e, all)...)
+			lines = append(lines, l.mermaid(e, all, span)...)
 		}
 	}
 	return strings.Join(lines, "\n    ") + "\n"
 }
 
-func (l *layout) mermaid(e *event, all string) []string {
+// mermaidSpan is how many columns fit in a note over all lanes, which Mermaid does not widen to hold its text.
+func (l *layout) mermaidSpan() int {
+	span := mermaidGapColumns * max(1, len(l.lanes)-1)
+	for _, e := range l.events {
+		if e.speaks() && e.from != e.to {
+			span = max(span, columnsOf(e.remarks().wrap(mermaidColumns)...))
+		}
+	}
+	return min(span, captionColumns)
+}
+
+func (l *layout) mermaid(e *event, all string, span int) []string {
 	head := e.marked(e.phrase())
 	if e.step != "" {
 		head = "(" + e.step + ") " + head
@@ -60,12 +74,12 @@ func (l *layout) mermaid(e *event, all string) []string {
 	if e.fault {
 		head = l.mark.sign + " " + head
 	}
-	remarks := l.textRemarks(e).wrap(mermaidColumns)
-	whole := mermaidText(append([]string{head}, remarks...)...)
-	over := fmt.Sprintf("Note over p%d: ", e.lane())
+	over, columns := fmt.Sprintf("Note over p%d: ", e.lane()), mermaidColumns
 	if e.kind == Tick {
-		over = "Note over " + all + ": "
+		over, columns = "Note over "+all+": ", span
 	}
+	remarks := l.textRemarks(e).wrap(columns)
+	whole := mermaidText(columns, append([]string{head}, remarks...)...)
 	shape := e.mermaidArrow()
 	if shape == "" {
 		return []string{over + whole}
@@ -73,7 +87,7 @@ func (l *layout) mermaid(e *event, all string) []string {
 	arrow := fmt.Sprintf("p%d%sp%d: ", e.from, shape, e.to)
 	if len(remarks) > 0 && max(e.from-e.to, e.to-e.from) > 1 {
 		// Mermaid draws the lifelines between through an arrow's text, but not through a note.
-		return []string{arrow + mermaidText(head), over + mermaidText(remarks...)}
+		return []string{arrow + mermaidText(columns, head), over + mermaidText(columns, remarks...)}
 	}
 	return []string{arrow + whole}
 }
@@ -94,10 +108,10 @@ func (e *event) mermaidArrow() string {
 }
 
 // mermaidText wraps paragraphs, and writes as an entity whatever might be syntax, markup or a directive.
-func mermaidText(paragraphs ...string) string {
+func mermaidText(columns int, paragraphs ...string) string {
 	var lines []string
 	for _, paragraph := range paragraphs {
-		for _, line := range plaintext.Wrap(paragraph, mermaidColumns) {
+		for _, line := range plaintext.Wrap(paragraph, columns) {
 			var b strings.Builder
 			for _, r := range line {
 				// Mermaid stands in for entities with the last three characters here, and would decode them.

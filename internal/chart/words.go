@@ -67,6 +67,7 @@ func (r remarks) String() string { return strings.Join(r, "; ") }
 // wrap breaks between phrases rather than within them, and within them at a comma rather than elsewhere.
 func (r remarks) wrap(columns int) []string {
 	var lines []string
+	closed := 0 // lines that end a broken phrase, or come before it, take no more
 	for i, phrase := range r {
 		if i < len(r)-1 {
 			phrase += ";"
@@ -77,11 +78,14 @@ func (r remarks) wrap(columns int) []string {
 		}
 		for _, piece := range pieces {
 			piece = strings.TrimSuffix(piece, " ")
-			if last := len(lines) - 1; last >= 0 && plaintext.Width(lines[last]+" "+piece) <= columns {
+			if last := len(lines) - 1; last >= closed && plaintext.Width(lines[last]+" "+piece) <= columns {
 				lines[last] += " " + piece
 			} else {
 				lines = append(lines, plaintext.Wrap(piece, columns)...)
 			}
+		}
+		if len(pieces) > 1 {
+			closed = len(lines)
 		}
 	}
 	return lines
