@@ -98,6 +98,7 @@ func TestAnArrivalNamesItsSendingOnlyWhereAnotherCouldBeMeant(t *testing.T) {
 	}{
 		"one after the other": {[]Row{send("a"), receive(1), send("a"), receive(3)}, "b receives m", ""},
 		"two in flight":       {[]Row{send("a"), send("a"), receive(2)}, "b receives m", "sent by a at step 2"},
+		"overtaken":           {[]Row{send("a"), send("a"), receive(2), receive(1)}, "b receives m", "sent by a at step 1"},
 		"two speakers":        {[]Row{send("a"), receive(1), send("c"), receive(3)}, "b receives m from c", "sent by c at step 3"},
 	} {
 		for i := range c.rows {

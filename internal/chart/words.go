@@ -110,9 +110,9 @@ func (e *event) remarks(extra ...string) remarks {
 // textRemarks also says which message is meant, where another could be: text has no slanting line to follow.
 func (l *layout) textRemarks(e *event) remarks {
 	alike := func(other *event) bool {
-		gone := other.end != stranded && other.left < e.index
+		gone := other.end != stranded && other.left < e.send.index
 		return other.kind == Send && other != e.send && other.to == e.to && other.text == e.text &&
-			(other.from != e.from || !gone || e.repeated)
+			(other.from != e.from || !gone)
 	}
 	if e.send == nil || !slices.ContainsFunc(l.events[:e.index], alike) {
 		return e.remarks()
