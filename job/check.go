@@ -134,8 +134,13 @@ func (c *checker) slip(key *yamldoc.Node, name, kind string, section *yamldoc.No
 	return ok
 }
 
+var underscores = strings.NewReplacer("-", "_", " ", "_")
+
 func (c *checker) name(key *yamldoc.Node, kind string) bool {
-	switch {
+	switch joined := underscores.Replace(key.Text); {
+	case joined != key.Text && expr.IsName(joined):
+		c.Errorf(key, "%s cannot name a %s: a name has only letters, digits and _; write %s",
+			yamldoc.Quote(key.Text), kind, yamldoc.Quote(joined))
 	case !expr.IsName(key.Text):
 		c.Errorf(key, "%s cannot name a %s: a name is a letter or _, then letters, digits and _",
 			yamldoc.Quote(key.Text), kind)

@@ -1,4 +1,5 @@
-// Package job reads verification jobs: YAML text in, a checked [Job] or positioned errors out.
+// Package job reads verification jobs: YAML text in, a checked [Job] or positioned errors out. The format is described
+// in docs/jobs.md.
 package job
 
 import (

@@ -12,7 +12,8 @@ type Property struct {
 	Expect     Verdict    // Holds or Violated
 }
 
-// Binding is one `name in role` of a property's `for`.
+// Binding is one `name in role` of a property's `for`. Its Name is the bound name, and its Role an index into
+// [Job].Roles.
 type Binding = expr.Agent
 
 // PropertyKind is one of the four built-in properties, or one of the five kinds that a job can define.

@@ -71,6 +71,7 @@ func TestBadVariants(t *testing.T) {
 		{base + "variants: ‸[v]", "must be a mapping"},
 		{base + "variants: {v: ‸fifo}", "must be a mapping"},
 		{base + "variants: {‸../v: {}}", "cannot name a variant"},
+		{base + "variants: {‸no-loss: {}}", `write "no_loss"`},
 		{variant("roles.b: 1, ‸roles.b: 3"), "repeated key"},
 		{variant("roles.b.‸count: 3"), `roles.b is "2", not a mapping`},
 		{variant("check: [consent], check.‸0: shared_state"), "check is a list"},
