@@ -219,7 +219,7 @@ func (p *picture) result() report.Result {
 	if p.omitted > 0 {
 		causes = append(causes, fmt.Sprintf("Only the first %d of its %s arrows are drawn.", maxArrows, grouped(maxArrows+p.omitted)))
 	}
-	r.Detail = outcome
+	r.Wording = outcome
 	r.Run = &report.Run{Chart: chart.Chart{Title: p.name + ": " + outcome, Caption: strings.Join(causes, "\n"), Rows: p.rows}}
 	return r
 }
