@@ -204,6 +204,10 @@ func TestStumbles(t *testing.T) {
 		{"name: 'Note:\u00a0a'\n" + base + "about: a‸: b", "quote a value that has a colon"},
 		{base + "‸---\n" + base, "a second YAML document"},
 		{base + "name: caf‸\xe9", "save the file as UTF-8"},
+		{"s‸\x00c\x00", "UTF-16 with no byte order mark"},
+		{base + "name: a‸\x1b", "does not allow the character U+001B"},
+		{base + "‸name:x\nabout: y", "with a space after the colon"},
+		{base + "  m:\n    by: a\n   ‸to: b", "check the indentation"},
 		{base + "name: ‸*title", "title"},
 		{base + "name: &x [‸*x]", "inside the value that it stands for"},
 	})

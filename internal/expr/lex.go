@@ -26,7 +26,7 @@ var longSigns = []string{"==", "!=", "<=", ">=", "..", "&&", "||", "=>", "->", "
 
 // Words splits an expression or a token into at most limit words. The last is empty if that is all of the text.
 func Words(text string, limit int) []Word {
-	var words []Word
+	words := make([]Word, 0, min(limit, len(text)+1))
 	for rest := text; len(words) < limit; {
 		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
 		size := len(rest) - len(strings.TrimLeftFunc(rest, inName))
@@ -47,7 +47,7 @@ func Words(text string, limit int) []Word {
 
 // inName includes marks, which are part of a letter in many scripts and in decomposed accents.
 func inName(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.In(r, unicode.Mn, unicode.Mc)
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.Mn, unicode.Mc)
 }
 
 // IsName reports whether text is an identifier: a letter or _, then letters, digits and _.
