@@ -3,6 +3,7 @@
 package simulate_test
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"syscall"
@@ -42,9 +43,14 @@ func measure(b *testing.B, jobs []known, seed uint64) {
 	b.ReportMetric(0, "ns/op")
 }
 
-func BenchmarkKnownJobs(b *testing.B) {
-	jobs := knownJobs(b)
+func overSeeds(b *testing.B, jobs []known) {
 	for seed := uint64(1); seed <= 10; seed++ {
 		b.Run(fmt.Sprint("seed=", seed), func(b *testing.B) { measure(b, jobs, seed) })
 	}
 }
+
+var firstJob = flag.Int("first-job", 1_000_000, "the seed of the first drawn or altered job")
+
+func BenchmarkKnownJobs(b *testing.B)   { overSeeds(b, knownJobs(b)) }
+func BenchmarkDrawnJobs(b *testing.B)   { overSeeds(b, drawnJobs(b, 100, *firstJob)) }
+func BenchmarkAlteredJobs(b *testing.B) { overSeeds(b, alteredJobs(b, 100, *firstJob)) }
