@@ -56,7 +56,11 @@ func run(args []string) cli.Status {
 	if mpi.Launched() { // Open MPI gives each rank a terminal, even when the output ends up in a file
 		out = struct{ io.Writer }{out}
 	}
-	return cli.Rank{Cluster: world, Workers: cores, Memory: memory}.Main(ctx, args, os.Stdin, out, os.Stderr)
+	status := cli.Rank{Cluster: world, Workers: cores, Memory: memory}.Main(ctx, args, os.Stdin, out, os.Stderr)
+	if status != cli.OK && ctx.Err() != nil && mpi.HidesStatus() { // or an interrupted check would pass
+		world.Abort(int(status))
+	}
+	return status
 }
 
 func isHelpFlag(arg string) bool { return arg == "-h" || arg == "--help" }

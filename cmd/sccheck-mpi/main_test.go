@@ -135,7 +135,9 @@ func TestThreeRanksHoldWhatOneCannot(t *testing.T) {
 	}
 }
 
-// signalRank signals one of three ranks in a search that is too long to end, and gives what was printed from then on.
+const launcher = -1
+
+// signalRank signals the launcher or one of three ranks in a long search, and gives what was printed from then on.
 func signalRank(t *testing.T, mpi onehost.MPI, rank int, signal syscall.Signal) outcome {
 	ctx, dir := scratch(t)
 	source, _ := examples.Source("contract-net")
@@ -156,8 +158,11 @@ func signalRank(t *testing.T, mpi onehost.MPI, rank int, signal syscall.Signal) 
 	if _, err := out.ReadString('\n'); err != nil { // the first job is done, so all ranks are up
 		t.Fatal(err)
 	}
-	text, _ := os.ReadFile(filepath.Join(dir, fmt.Sprint("pid", rank)))
-	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	pid := cmd.Process.Pid
+	if rank != launcher {
+		text, _ := os.ReadFile(filepath.Join(dir, fmt.Sprint("pid", rank)))
+		pid, err = strconv.Atoi(strings.TrimSpace(string(text)))
+	}
 	if err == nil {
 		err = syscall.Kill(pid, signal)
 	}
@@ -184,6 +189,14 @@ func TestAnInterruptedRankStopsAll(t *testing.T) {
 	underBoth(t, func(t *testing.T, mpi onehost.MPI) {
 		o := signalRank(t, mpi, 1, syscall.SIGTERM)
 		if p := o.line(t).Properties[0]; o.status != cli.Undecided || p.Verdict != "unknown" || !strings.Contains(p.Reason, "interrupted") {
+			t.Errorf("got %+v", o)
+		}
+	})
+}
+
+func TestCtrlCIsNoPass(t *testing.T) {
+	underBoth(t, func(t *testing.T, mpi onehost.MPI) {
+		if o := signalRank(t, mpi, launcher, syscall.SIGINT); o.status == cli.OK || strings.Contains(o.out, `"verdict":"holds"`) {
 			t.Errorf("got %+v", o)
 		}
 	})

@@ -28,6 +28,8 @@ type launcher struct {
 	families []family // those that may be able to talk to it, the likeliest first
 }
 
+const hydra = "MPICH's mpiexec"
+
 func launcherOf(getenv func(string) string) launcher {
 	count := func(names ...string) (most int) {
 		for _, name := range names {
@@ -41,7 +43,7 @@ func launcherOf(getenv func(string) string) launcher {
 		return launcher{"Open MPI's mpiexec", n, []family{openMPI}}
 	}
 	if count("MPI_LOCALNRANKS") > 0 {
-		return launcher{"MPICH's mpiexec", count("MPI_LOCALNRANKS", "PMI_SIZE"), []family{mpich}}
+		return launcher{hydra, count("MPI_LOCALNRANKS", "PMI_SIZE"), []family{mpich}}
 	}
 	l := launcher{"the launcher", count("PMI_SIZE", "SLURM_STEP_NUM_TASKS"), []family{mpich, openMPI}}
 	if count("SLURM_STEP_NUM_TASKS") > 0 {

@@ -54,12 +54,16 @@ func Open() (*World, error) {
 func (w *World) Rank() int { return w.rank }
 func (w *World) Size() int { return w.size }
 
-// Close leaves the job, together with the other ranks. If an exchange has failed they may never come, so it has the
-// launcher end them all, this one included, with the given exit code.
+// Close leaves the job, together with the other ranks. If an exchange has failed they may never come, so it aborts.
 func (w *World) Close(codeIfBroken int) {
 	if w.failure != nil {
-		_ = w.lib.abort.call(w.lib.world, uintptr(codeIfBroken))
-		return
+		w.Abort(codeIfBroken)
 	}
 	_ = w.lib.finalize.call() // all the work is done
 }
+
+// Abort has the launcher end all ranks, this one included, and exit with the code.
+func (w *World) Abort(code int) { _ = w.lib.abort.call(w.lib.world, uintptr(code)) }
+
+// HidesStatus reports whether the launcher, once it has passed on a signal, exits with 0 unless a rank aborts.
+func HidesStatus() bool { return launcherOf(os.Getenv).name == hydra }

@@ -75,10 +75,10 @@ func (b bench) all() error {
 	if err != nil {
 		return err
 	}
-	fmt.Println("| job | run by | search, s | whole run, s | MB for each process | less MPI's fixed cost, ÷ one process | for states, ÷ one process |")
-	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
+	fmt.Println("| job | run by | search, s | whole run, s | CPU, s | MB each | without MPI's part | growth |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|")
 	for i, m := range fixed {
-		fmt.Printf("| %s | %s | | %.2f | %.0f | | |\n", first(i, "next to nothing"), m.runner, m.wall, m.bytes/1e6)
+		fmt.Printf("| %s | %s | | %.2f | %.2f | %.0f | | |\n", first(i, "tiny haggling"), m.runner, m.wall, m.cpu, m.bytes/1e6)
 	}
 	var alone []measure
 	for _, w := range workloads {
@@ -87,13 +87,14 @@ func (b bench) all() error {
 			return err
 		}
 		for i, m := range all {
-			fmt.Printf("| %s | %s | %.2f | %.2f | %.0f | %.0f%% | %.0f%% |\n", first(i, w.name), m.runner, m.Seconds, m.wall, m.bytes/1e6,
+			fmt.Printf("| %s | %s | %.2f | %.2f | %.2f | %.0f | %.0f%% | %.0f%% |\n", first(i, w.name), m.runner,
+				m.Seconds, m.wall, m.cpu, m.bytes/1e6,
 				100*(m.bytes-fixed[i].bytes+fixed[0].bytes)/all[0].bytes, 100*(m.bytes-fixed[i].bytes)/(all[0].bytes-fixed[0].bytes))
 		}
 		alone = append(alone, all[0])
 	}
 	// These searches come last because a child's peak memory starts at its parent's.
-	fmt.Println("\n| job | states | steps from each | bytes stored for each | bytes sent for each, 2 ranks | 8 ranks | states a second, one core |")
+	fmt.Println("\n| job | states | steps from each | bytes stored for each | bytes sent for each, 2 ranks | 8 ranks | states for each CPU second |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
 	for i, w := range workloads {
 		m, cells := alone[i], []string{}
@@ -106,7 +107,7 @@ func (b bench) all() error {
 			cells = append(cells, fmt.Sprintf("%.0f", float64(sent)/states))
 		}
 		fmt.Printf("| %s | %d | %.1f | %.0f | %s | %.0f |\n", w.name, m.States, float64(m.Transitions)/states,
-			(m.bytes-fixed[0].bytes)/states, strings.Join(cells, " | "), states/m.Seconds)
+			(m.bytes-fixed[0].bytes)/states, strings.Join(cells, " | "), states/m.cpu)
 	}
 	return nil
 }

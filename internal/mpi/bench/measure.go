@@ -25,6 +25,7 @@ type measure struct {
 
 	runner string
 	wall   float64 // with the launcher
+	cpu    float64 // of all processes
 	bytes  float64 // resident at the peak, in the largest process
 }
 
@@ -70,7 +71,7 @@ func (b bench) measureAll(w workload) ([]measure, error) {
 func (b bench) measure(runner string, command func(context.Context) *exec.Cmd) (measure, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(b.rounds)*3*time.Minute)
 	defer cancel()
-	m := measure{runner: runner, wall: math.Inf(1), Seconds: math.Inf(1)}
+	m := measure{runner: runner, wall: math.Inf(1), cpu: math.Inf(1), Seconds: math.Inf(1)}
 	for range b.rounds {
 		cmd, start, fastest := command(ctx), time.Now(), m.Seconds
 		cmd.Stderr = os.Stderr
@@ -82,6 +83,7 @@ func (b bench) measure(runner string, command func(context.Context) *exec.Cmd) (
 			return m, fmt.Errorf("%s: %w\n%s", runner, err, output)
 		}
 		m.Seconds, m.wall = min(m.Seconds, fastest), min(m.wall, time.Since(start).Seconds())
+		m.cpu = min(m.cpu, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds())
 		m.bytes = max(m.bytes, 1024*float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
 	}
 	return m, nil
