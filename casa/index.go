@@ -3,17 +3,18 @@ package casa
 import (
 	"hash/maphash"
 	"iter"
+	"unicode/utf8"
 )
 
 // A label is what a message may know of a commitment. Each commitment is filed under several, so that finding the one
 // that a message answers takes the same time however many are open.
 type label struct {
-	debtor, creditor, action, conversation string
+	debtor, creditor, action, conversation digest
 	by                                     clue
-	value                                  string
+	value                                  digest
 }
 
-type clue uint8
+type clue uint64 // a full word, so that a label has no padding and is hashed in one piece
 
 const (
 	byID           clue = iota // in its conversation; the value is empty for a commitment that has no id
@@ -22,10 +23,37 @@ const (
 	byConversation             // and nothing else
 )
 
-// digest stands for a label in a sixth of the room. With 128 bits and secret seeds, two never coincide in practice.
+// digest stands for a text or a label. With 128 bits and secret seeds, two never coincide in practice.
 type digest [2]uint64
 
 var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
+
+// none is the digest of the empty text.
+var none digest
+
+func digestOf(text string) digest {
+	if text == "" {
+		return none
+	}
+	return digest{maphash.String(seeds[0], text), maphash.String(seeds[1], text)}
+}
+
+// digestOfName is digestOf(fold(name)), with no copy of an ordinary name on the heap.
+func digestOfName(name string) digest {
+	var room [96]byte
+	if name == "" || len(name) > len(room) {
+		return digestOf(fold(name))
+	}
+	for i, c := range []byte(name) {
+		if c >= utf8.RuneSelf {
+			return digestOf(fold(name))
+		}
+		if room[i] = c; 'A' <= c && c <= 'Z' {
+			room[i] += 'a' - 'A'
+		}
+	}
+	return digest{maphash.Bytes(seeds[0], room[:len(name)]), maphash.Bytes(seeds[1], room[:len(name)])}
+}
 
 func (l label) digest() digest {
 	return digest{maphash.Comparable(seeds[0], l), maphash.Comparable(seeds[1], l)}
@@ -88,26 +116,26 @@ func (x index) under(label label) iter.Seq[*entry] {
 
 // labels appends those under which a commitment is filed.
 func (c *Commitment) labels(labels []label) []label {
-	debtor := fold(c.Debtor)
+	debtor, action, conversation, id := digestOfName(c.Debtor), digestOf(c.Action), digestOf(c.Conversation), digestOf(c.ID)
 	for _, addressee := range [...]string{c.Creditor, c.replyTo} {
 		if addressee == "" {
 			continue
 		}
-		creditor := fold(addressee)
-		add := func(debtor, conversation string, by clue, value string) {
-			labels = append(labels, label{debtor, creditor, c.Action, conversation, by, value})
+		creditor := digestOfName(addressee)
+		add := func(debtor, conversation digest, by clue, value digest) {
+			labels = append(labels, label{debtor, creditor, action, conversation, by, value})
 		}
-		add(debtor, c.Conversation, byConversation, "")
-		add(debtor, c.Conversation, byID, c.ID)
-		add("", c.Conversation, byID, c.ID) // for an answer in the stead of a debtor who is not named
+		add(debtor, conversation, byConversation, none)
+		add(debtor, conversation, byID, id)
+		add(none, conversation, byID, id) // for an answer in the stead of a debtor who is not named
 		if c.ID != "" && c.Conversation != "" {
-			add(debtor, "", byIDAlone, c.ID)
+			add(debtor, none, byIDAlone, id)
 		}
 		if c.ownID != "" {
-			add(debtor, c.Conversation, byID, c.ownID)
+			add(debtor, conversation, byID, digestOf(c.ownID))
 		}
 		if c.Content != "" {
-			add(debtor, c.Conversation, byContent, c.Content)
+			add(debtor, conversation, byContent, digestOf(c.Content))
 		}
 	}
 	return labels
@@ -115,26 +143,26 @@ func (c *Commitment) labels(labels []label) []label {
 
 // labels appends those under which to look for what an operator answers, the surest first. They lack the action.
 func (op *Operator) labels(labels []label) []label {
-	debtor, creditor := fold(op.Debtor), fold(op.Creditor)
-	add := func(conversation string, by clue, value string) {
-		labels = append(labels, label{debtor, creditor, "", conversation, by, value})
+	debtor, creditor, conversation, id := digestOfName(op.Debtor), digestOfName(op.Creditor), digestOf(op.Conversation), digestOf(op.ID)
+	add := func(conversation digest, by clue, value digest) {
+		labels = append(labels, label{debtor, creditor, none, conversation, by, value})
 	}
-	if op.ID != "" || debtor == "" {
-		add(op.Conversation, byID, op.ID)
+	if id != none || debtor == none {
+		add(conversation, byID, id)
 	}
 	switch {
-	case op.ID == "":
-	case op.Conversation == "":
-		add("", byIDAlone, op.ID)
+	case id == none:
+	case conversation == none:
+		add(none, byIDAlone, id)
 	default:
-		add("", byID, op.ID)
+		add(none, byID, id)
 	}
 	switch {
-	case op.ID == "" || op.rule.wide:
-		add(op.Conversation, byContent, op.Content)
-		add(op.Conversation, byConversation, "")
-	case op.Conversation != "":
-		add(op.Conversation, byID, "")
+	case id == none || op.rule.wide:
+		add(conversation, byContent, digestOf(op.Content))
+		add(conversation, byConversation, none)
+	case conversation != none:
+		add(conversation, byID, none)
 	}
 	return labels
 }

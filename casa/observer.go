@@ -49,7 +49,7 @@ func (o *Observer) Record() []Commitment {
 func (o *Observer) Owed(debtor, creditor, conversation string) iter.Seq[Commitment] {
 	return func(yield func(Commitment) bool) {
 		for _, action := range o.policies.actions.names {
-			for e := range o.index.under(label{fold(debtor), fold(creditor), action, conversation, byConversation, ""}) {
+			for e := range o.index.under(label{digestOfName(debtor), digestOfName(creditor), digestOf(action), digestOf(conversation), byConversation, none}) {
 				if !yield(e.Commitment) {
 					return
 				}
@@ -121,7 +121,7 @@ func (o *Observer) answer(group []*Operator) *entry {
 		answered := o.first(label, group)
 		for e := answered; e != nil; e = o.first(label, group) {
 			o.end(e, group)
-			if !group[0].rule.wide || label.by != byConversation || label.conversation == "" {
+			if !group[0].rule.wide || label.by != byConversation || label.conversation == none {
 				break
 			}
 		}
@@ -144,7 +144,8 @@ func (r *rule) sought() string {
 func (o *Observer) first(label label, group []*Operator) (best *entry) {
 	above := o.policies.actions.above
 	for _, op := range group {
-		for _, label.action = range above[op.rule.sought()] {
+		for _, action := range above[op.rule.sought()] {
+			label.action = digestOf(action)
 			for e := range o.index.under(label) {
 				if best == nil || cmp.Or(len(above[best.Action])-len(above[e.Action]), e.origin-best.origin) < 0 {
 					best = e

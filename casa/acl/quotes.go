@@ -1,11 +1,17 @@
 package acl
 
-import "errors"
+import (
+	"bytes"
+	"errors"
+)
 
 // The end of a string has to be told by what follows it. JADE does not escape backslashes, so \" may be the end, and
 // PADE does not escape quotes, so " may not be.
 
 func (w *window) nextQuote(i int) int {
+	if k := bytes.IndexByte(w.held(i), '"'); k >= 0 {
+		return i + k
+	}
 	for c := w.at(i); c != '"' && c != end; c = w.at(i) {
 		i++
 	}

@@ -1,6 +1,7 @@
 package acl
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -26,14 +27,15 @@ type Reader struct {
 	pos     int // where the search for the next message resumes
 	line    int // the line of buf[counted]
 	counted int
-	params  []param // reused from message to message
+	params  []param             // reused from message to message
+	known   map[string][]string // the agents in values that have been read, since a log repeats them
 }
 
 // NewReader returns a reader of a log, which may be in UTF-16 if it starts with a byte order mark. The file name is
 // only passed on to messages and errors.
 func NewReader(filename string, log io.Reader) *Reader {
-	text := transform.NewReader(log, unicode.BOMOverride(transform.Nop))
-	return &Reader{window: window{src: text}, file: filename, line: 1}
+	text := transform.NewReader(bufio.NewReaderSize(log, 2*chunk), unicode.BOMOverride(transform.Nop))
+	return &Reader{window: window{src: text}, file: filename, line: 1, known: map[string][]string{}}
 }
 
 // Read returns the next message, or io.EOF after the last. An [*Error] stands for one piece of text that could not be

@@ -11,6 +11,9 @@ import (
 // cost of finding that out linear.
 const maxEmbedded = 32
 
+// The bounds on Reader.known.
+const maxKnown, maxKnownSize = 4096, 512
+
 // param is a parameter whose value has been found but not copied.
 type param struct {
 	field    field
@@ -19,7 +22,7 @@ type param struct {
 
 // opening is the start of a bracketed expression, as far as it tells whether a message follows.
 type opening struct {
-	name     string
+	from, to int  // of the name
 	next     int  // the first thing after the name
 	possible bool // a name and a parameter
 	certain  bool
@@ -34,10 +37,10 @@ func (w *window) opening(i int) opening {
 	if to == from {
 		return opening{}
 	}
-	o := opening{name: fipa.Normal(string(w.buf[from:to])), next: w.space(to)}
+	o := opening{from: from, to: to, next: w.space(to)}
 	f, isKeyword := w.keyword(o.next)
 	o.possible = isKeyword && (o.next > to || f < foreign)
-	if !fipa.Standard(o.name) {
+	if !fipa.Standard(w.buf[from:to]) {
 		o.certain = o.possible && f.telling()
 		return o
 	}
@@ -62,7 +65,7 @@ func (r *Reader) message(start int) (Message, int, error) {
 	if !o.certain {
 		return Message{}, 0, errNoMessage
 	}
-	m := Message{Performative: o.name}
+	m := Message{Performative: fipa.Normal(string(r.buf[o.from:o.to]))}
 	for k := 0; k < len(r.params) && err == nil; k++ {
 		err = r.set(&m, r.params[k])
 	}
@@ -186,14 +189,23 @@ func (w *window) atom(i int) (int, error) {
 	}
 }
 
-func (w *window) set(m *Message, p param) error {
+func (r *Reader) set(m *Message, p param) error {
 	if p.field > sender {
-		return m.setText(p.field, w.text(p.from, p.to))
+		return m.setText(p.field, r.text(p.from, p.to))
 	}
-	var names []string
-	for i := p.from; i < p.to; i = w.space(i) {
-		if names, i = w.agent(names, i); i < 0 {
-			return fmt.Errorf("an agent of its %s has no name", fieldNames[p.field])
+	value := r.buf[p.from:p.to]
+	names, ok := r.known[string(value)]
+	if !ok {
+		for i := p.from; i < p.to; i = r.space(i) {
+			if names, i = r.agent(names, i); i < 0 {
+				return fmt.Errorf("an agent of its %s has no name", fieldNames[p.field])
+			}
+		}
+		if len(r.known) == maxKnown {
+			clear(r.known)
+		}
+		if len(value) <= maxKnownSize && r.prefix == nil {
+			r.known[string(value)] = names
 		}
 	}
 	return m.setAgents(p.field, names)

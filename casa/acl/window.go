@@ -102,7 +102,18 @@ func (w *window) skipPrefix(line int) int {
 	return skipped
 }
 
+// held returns the bytes from i on that need no call of at.
+func (w *window) held(i int) []byte {
+	n := min(len(w.buf), w.limit)
+	return w.buf[min(i, n):n]
+}
+
 func (w *window) word(i int) int {
+	for k, c := range w.held(i) {
+		if !inWord(int(c)) {
+			return i + k
+		}
+	}
 	for inWord(w.at(i)) {
 		i++
 	}

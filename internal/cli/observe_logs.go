@@ -33,18 +33,41 @@ func checkLogs(names []string) error {
 	return nil
 }
 
-// logFeed passes the messages of several logs to an observation, one at a time.
-type logFeed struct {
-	sync.Mutex
-	stdin  io.Reader
-	follow bool
-	to     *observation
+// A logItem is a message, or text that could not be read as one.
+type logItem struct {
+	message acl.Message
+	unread  *acl.Error
 }
 
-// readLogs reads the logs in order. With follow, each starts once the one before has been read as far as it goes, and
-// all go on until ctx ends.
-func readLogs(ctx context.Context, stdin io.Reader, names []string, follow bool, to *observation) error {
-	feed := &logFeed{stdin: stdin, follow: follow, to: to}
+// logFeed reads logs beside the goroutine that observes them.
+type logFeed struct {
+	stdin   io.Reader
+	follow  bool
+	batches chan []logItem
+}
+
+// readLogs passes the messages of the logs to an observation.
+func readLogs(ctx context.Context, stdin io.Reader, names []string, follow bool, to *observation) (err error) {
+	feed := &logFeed{stdin, follow, make(chan []logItem, 4)}
+	go func() {
+		defer close(feed.batches)
+		err = feed.all(ctx, names)
+	}()
+	for batch := range feed.batches {
+		for i := range batch {
+			if item := &batch[i]; item.unread != nil {
+				to.notUnderstood(item.unread)
+			} else {
+				to.message(item.message)
+			}
+		}
+	}
+	return err
+}
+
+// all reads the logs in order. With follow, each starts once the one before has been read as far as it goes, and all
+// go on until ctx ends.
+func (f *logFeed) all(ctx context.Context, names []string) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	failures := make([]error, len(names))
@@ -53,8 +76,8 @@ func readLogs(ctx context.Context, stdin io.Reader, names []string, follow bool,
 		turn, next := context.WithCancel(ctx)
 		readers.Go(func() {
 			defer next()
-			if err := feed.log(ctx, name, next); err != nil {
-				if failures[i] = errors.New(errorText(err)); follow {
+			if err := f.log(ctx, name, next); err != nil {
+				if failures[i] = errors.New(errorText(err)); f.follow {
 					stop() // or the failure would be told only at Ctrl-C
 				}
 			}
@@ -68,17 +91,25 @@ func readLogs(ctx context.Context, stdin io.Reader, names []string, follow bool,
 func (f *logFeed) log(ctx context.Context, name string, caughtUp func()) error {
 	found := 0
 	for again := true; again && ctx.Err() == nil; {
-		log, err := f.open(ctx, name, caughtUp)
+		file := io.NopCloser(f.stdin)
+		if name != stdinArg {
+			var err error
+			if file, err = os.Open(name); err != nil {
+				return err
+			}
+		}
+		var log io.Reader = interruptibleReader{ctx, file}
+		if f.follow {
+			if log, again = newTail(ctx, file, caughtUp); !again {
+				caughtUp() // a stream has no end to wait for
+			}
+		}
+		n, err := f.read(ctx, name, log)
+		_ = file.Close() // it was only read
 		if err != nil {
 			return err
 		}
-		n, err := f.read(ctx, acl.NewReader(inputName(name), log))
-		_ = log.Close() // it was only read
-		if err != nil {
-			return err
-		}
-		found += n
-		_, again = log.(*tail)
+		found, again = found+n, again && f.follow
 	}
 	if found == 0 && ctx.Err() == nil {
 		return fmt.Errorf("%s: no message can be read in it; one looks like (request :sender a :receiver b)", inputName(name))
@@ -86,56 +117,38 @@ func (f *logFeed) log(ctx context.Context, name string, caughtUp func()) error {
 	return nil
 }
 
-func (f *logFeed) open(ctx context.Context, name string, caughtUp func()) (io.ReadCloser, error) {
-	log := io.NopCloser(f.stdin)
-	if name != stdinArg {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && f.follow {
-			return &tail{ctx: ctx, file: file, info: info, caughtUp: caughtUp}, nil
-		}
-		log = file
-	}
-	if f.follow {
-		caughtUp() // a stream has no end to wait for
-	}
-	return untilDone(ctx, log), nil
-}
+type readFunc func([]byte) (int, error)
 
-// read passes on what a reader finds, and counts the messages.
-func (f *logFeed) read(ctx context.Context, r *acl.Reader) (found int, _ error) {
+func (read readFunc) Read(p []byte) (int, error) { return read(p) }
+
+// read passes on what it finds in a log, and counts the messages. It holds nothing back while it waits for more.
+func (f *logFeed) read(ctx context.Context, name string, log io.Reader) (found int, _ error) {
+	var batch []logItem
+	flush := func() {
+		if len(batch) > 0 {
+			f.batches <- batch
+			batch = make([]logItem, 0, len(batch)+len(batch)/4)
+		}
+	}
+	defer flush()
+	r := acl.NewReader(inputName(name), readFunc(func(p []byte) (int, error) {
+		flush()
+		return log.Read(p)
+	}))
 	for {
 		m, err := r.Read()
-		unread, isUnread := errors.AsType[*acl.Error](err)
+		unread, _ := err.(*acl.Error)
 		switch {
-		case err == io.EOF, isUnread && !f.follow && ctx.Err() != nil: // it was Ctrl-C that cut it off
+		case err == nil:
+			found++
+		case unread != nil && (f.follow || ctx.Err() == nil): // otherwise it was Ctrl-C that cut it off
+		case err == io.EOF || ctx.Err() != nil:
 			return found, nil
-		case err != nil && !isUnread:
+		default:
 			return found, err
 		}
-		f.Lock()
-		if isUnread {
-			f.to.notUnderstood(unread)
-		} else {
-			f.to.message(m)
-			found++
-		}
-		f.Unlock()
+		batch = append(batch, logItem{m, unread})
 	}
-}
-
-// untilDone ends a stream when ctx does, even if a read is waiting on a pipe or a terminal.
-func untilDone(ctx context.Context, stream io.ReadCloser) io.ReadCloser {
-	r, w := io.Pipe()
-	go func() {
-		defer stream.Close()
-		defer context.AfterFunc(ctx, func() { w.Close() })()
-		_, err := io.Copy(w, stream)
-		w.CloseWithError(err)
-	}()
-	return r
 }
 
 // A tail reads a file as it grows. It ends with its context, or when the file has been emptied or replaced.
@@ -145,6 +158,16 @@ type tail struct {
 	info     os.FileInfo
 	offset   int64
 	caughtUp func()
+}
+
+// newTail follows a regular file. Anything else it reads as a stream, and says so.
+func newTail(ctx context.Context, log io.Reader, caughtUp func()) (_ io.Reader, isTail bool) {
+	if file, ok := log.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return &tail{ctx: ctx, file: file, info: info, caughtUp: caughtUp}, true
+		}
+	}
+	return interruptibleReader{ctx, log}, false
 }
 
 func (t *tail) Read(p []byte) (int, error) {
@@ -166,5 +189,3 @@ func (t *tail) Read(p []byte) (int, error) {
 	}
 	return 0, io.EOF
 }
-
-func (t *tail) Close() error { return t.file.Close() }

@@ -8,9 +8,18 @@ func Normal(name string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
 }
 
-// Standard reports whether a performative is one of the 22 of FIPA SC00037.
-func Standard(name string) bool {
-	switch name {
+// Standard reports whether a performative, however it is spelt, is one of the 22 of FIPA SC00037.
+func Standard[T string | []byte](name T) bool {
+	var normal [len("request-whenever")]byte
+	if len(name) > len(normal) {
+		return false
+	}
+	for i := range len(name) {
+		if normal[i] = name[i] | 0x20; name[i] == '_' {
+			normal[i] = '-'
+		}
+	}
+	switch string(normal[:len(name)]) {
 	case "accept-proposal", "agree", "cancel", "cfp", "confirm", "disconfirm", "failure", "inform", "inform-if",
 		"inform-ref", "not-understood", "propagate", "propose", "proxy", "query-if", "query-ref", "refuse",
 		"reject-proposal", "request", "request-when", "request-whenever", "subscribe":
