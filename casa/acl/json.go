@@ -5,15 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sccheck/sccheck/casa/internal/fipa"
 )
 
-var errBrokenObject = errors.New("it is cut off: its closing brace is missing")
+var errBrokenObject = errors.New("it is cut off, or is not valid JSON")
 
 // object reads a JSON object. Programs log other objects too, so it is a message only if its fields say so.
 func (r *Reader) object(start int) (Message, int, error) {
-	r.prefix = nil
+	r.prefix = r.prefix[:0]
 	if c := r.at(r.space(start + 1)); c != '"' && c != '\'' {
 		return Message{}, 0, errNoMessage
 	}
@@ -28,6 +29,12 @@ func (r *Reader) object(start int) (Message, int, error) {
 	}
 	if err == nil && !json.Valid(r.buf[start:next]) {
 		err = fmt.Errorf("it is not valid JSON: %w", json.Unmarshal(r.buf[start:next], new(json.RawMessage)))
+	}
+	if err != nil { // the lines after its first may be other messages
+		if line := bytes.IndexByte(r.buf[start:min(next, len(r.buf))], '\n'); line >= 0 {
+			next = start + line
+		}
+		return Message{}, next, err
 	}
 	var m Message
 	for k := 0; k < len(r.params) && err == nil; k++ {
@@ -44,8 +51,12 @@ func (r *Reader) object(start int) (Message, int, error) {
 func (r *Reader) members(start int) (int, error) {
 	r.params = r.params[:0]
 	depth, key, inField := 0, start, false
+	last, firstLine := 0, true
 	for i := start; ; i++ {
 		c := r.at(i)
+		if firstLine = firstLine && c != '\n'; blank(c) {
+			continue
+		}
 		if depth == 1 && (c == ',' || c == '}' || c == ']') {
 			if inField {
 				r.params[len(r.params)-1].to = i
@@ -72,7 +83,7 @@ func (r *Reader) members(start int) (int, error) {
 				r.params, inField = append(r.params, param{f, i + 1, i + 1}), true
 			}
 		case '{', '[':
-			if depth > 0 && r.buf[i-1] == '\n' && c == '{' {
+			if depth > 0 && last != ':' && last != ',' && last != '[' {
 				return i, errBrokenObject
 			}
 			if depth++; depth > MaxDepth {
@@ -82,7 +93,12 @@ func (r *Reader) members(start int) (int, error) {
 			if depth--; depth == 0 {
 				return i + 1, nil
 			}
+		default:
+			if !firstLine && !strings.ContainsRune(",0123456789+-.Etruefalsn", rune(c)) {
+				return i, errBrokenObject
+			}
 		}
+		last = c
 	}
 }
 

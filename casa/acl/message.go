@@ -75,7 +75,7 @@ func quote(s string) string {
 	switch {
 	case strings.ContainsAny(s, `"\`):
 		return "#" + strconv.Itoa(len(s)) + `"` + s
-	case s == "" || s[0] == ':' || s[0] == '#' || strings.ContainsFunc(s, func(r rune) bool { return !inWord(int(r)) }):
+	case s == "" || s[0] == ':' || s[0] == '#' || strings.ContainsFunc(s, func(r rune) bool { return !inWord(int(r)) || r == '\u00a0' }):
 		return `"` + s + `"`
 	}
 	return s

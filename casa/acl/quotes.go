@@ -32,8 +32,8 @@ func (w *window) endsValue(i int) bool {
 func (w *window) quoted(from int) (int, error) {
 	afterBackslash := 0
 	i := w.nextQuote(from + 1)
-	for ; w.at(i) != end && w.buf[i-1] == '\\'; i = w.nextQuote(i + 1) {
-		if w.endsValue(i + 1) {
+	for paired := true; w.at(i) != end && w.buf[i-1] == '\\'; i, paired = w.nextQuote(i+1), !paired {
+		if paired && w.endsValue(i+1) {
 			afterBackslash = i + 1
 		}
 	}

@@ -25,6 +25,7 @@ type Reader struct {
 	window
 	file    string
 	pos     int // where the search for the next message resumes
+	ended   int // where the last message did
 	line    int // the line of buf[counted]
 	counted int
 	params  []param             // reused from message to message
@@ -43,7 +44,7 @@ func NewReader(filename string, log io.Reader) *Reader {
 func (r *Reader) Read() (Message, error) {
 	for r.seek() {
 		start := r.pos
-		r.begin(start)
+		r.allow(start + MaxSize)
 		parse := r.message
 		if r.buf[start] == '{' {
 			parse = r.object
@@ -54,6 +55,7 @@ func (r *Reader) Read() (Message, error) {
 			continue
 		}
 		r.pos = max(min(next, len(r.buf)), start+1)
+		r.ended = r.pos
 		if err == nil {
 			m.File, m.Line = r.file, r.lineAt(start)
 			return m, nil
@@ -90,6 +92,7 @@ func (r *Reader) discard() {
 	r.lineAt(r.pos)
 	r.buf = r.buf[:copy(r.buf, r.buf[n:])]
 	r.pos -= n
+	r.ended -= n
 	r.counted -= n
 }
 

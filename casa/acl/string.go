@@ -3,6 +3,8 @@ package acl
 import (
 	"bytes"
 	"fmt"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/sccheck/sccheck/casa/internal/fipa"
 )
@@ -54,22 +56,26 @@ func (w *window) startsMessage(i int) bool { return w.at(i) == '(' && w.opening(
 
 // message reads the string representation. It also returns where to look for the next message.
 func (r *Reader) message(start int) (Message, int, error) {
+	r.findPrefix(start, r.ended)
 	o := r.opening(start)
-	if !o.possible && !o.certain {
+	if !o.certain && !(o.possible && r.addressed(o.next)) {
 		return Message{}, 0, errNoMessage
 	}
 	next, err := r.parameters(o.next)
-	for _, p := range r.params {
-		o.certain = o.certain || p.field == sender || p.field == receiver
-	}
-	if !o.certain {
-		return Message{}, 0, errNoMessage
-	}
 	m := Message{Performative: fipa.Normal(string(r.buf[o.from:o.to]))}
 	for k := 0; k < len(r.params) && err == nil; k++ {
 		err = r.set(&m, r.params[k])
 	}
 	return m, next, err
+}
+
+// addressed reports whether the parameters at i soon have a sender or a receiver. Looking further would be quadratic.
+func (r *Reader) addressed(i int) bool {
+	const soon = 1 << 10
+	defer r.allow(r.limit)
+	r.allow(i + soon)
+	_, _ = r.parameters(i) // those before an error count
+	return slices.ContainsFunc(r.params, func(p param) bool { return p.field == sender || p.field == receiver })
 }
 
 // parameters finds the parameters up to the closing bracket. After an error it returns the first place at which
@@ -88,7 +94,7 @@ func (r *Reader) parameters(i int) (int, error) {
 		if !ok {
 			return resume, r.unexpected(i)
 		}
-		for c := r.at(i); inWord(c) && c != '"'; c = r.at(i) {
+		for c := r.at(i); inWord(c) && c != '"' && !r.noBreakSpace(i); c = r.at(i) {
 			i++
 		}
 		from := r.space(i)
@@ -100,7 +106,7 @@ func (r *Reader) parameters(i int) (int, error) {
 			return from, err
 		}
 		i, resume = to, to
-		if to > from && r.startsMessage(from) {
+		if to > from && (r.buf[from] == '{' || r.startsMessage(from)) {
 			resume = from
 		}
 	}
@@ -125,7 +131,7 @@ func (w *window) value(from int) (int, error) {
 	to := from
 	for i := from; ; i = w.space(to) {
 		_, isKeyword := w.keyword(i)
-		if c := w.at(i); isKeyword || c == ')' || c == end || i > from && (w.breaksLine(to, i) || w.startsMessage(i)) {
+		if c := w.at(i); isKeyword || c == ')' || c == end || i > from && (w.breaksLine(to, i) || w.startsMessage(i) || w.strayEnd(to, i)) {
 			return to, nil
 		}
 		var err error
@@ -133,6 +139,15 @@ func (w *window) value(from int) (int, error) {
 			return from, err
 		}
 	}
+}
+
+// strayEnd reports whether only stray bytes, the first at i, lie between a value that ends at to and what follows it.
+func (w *window) strayEnd(to, i int) bool {
+	if w.at(i) < utf8.RuneSelf {
+		return false
+	}
+	wordEnd := w.word(i)
+	return !utf8.Valid(w.buf[i:wordEnd]) && w.endsValue(to)
 }
 
 // expression returns the end of a word, a string or a bracketed list.
@@ -204,7 +219,7 @@ func (r *Reader) set(m *Message, p param) error {
 		if len(r.known) == maxKnown {
 			clear(r.known)
 		}
-		if len(value) <= maxKnownSize && r.prefix == nil {
+		if len(value) <= maxKnownSize && len(r.prefix) == 0 {
 			r.known[string(value)] = names
 		}
 	}

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"unicode/utf8"
 )
 
 const (
-	chunk     = 32 << 10
-	maxPrefix = 256 // the longest line prefix that is recognised
-	maxName   = 64  // the longest performative or parameter name
-	end       = -1  // what at returns where there is no byte
+	chunk   = 32 << 10
+	maxName = 64 // the longest performative or parameter name
+	end     = -1 // what at returns where there is no byte
 )
 
 // window is the part of a log around the message being read. It reads on demand, and its indexes stay valid meanwhile.
@@ -20,17 +20,11 @@ type window struct {
 	buf     []byte
 	limit   int    // where the message passes MaxSize
 	overrun bool   // a byte past the limit was wanted
-	prefix  []byte // what precedes the message on its first line
+	prefix  []byte // what a logger may have put before each line
 }
 
-func (w *window) begin(start int) {
-	w.limit, w.overrun = start+MaxSize, false
-	before := w.buf[max(0, start-maxPrefix):start]
-	w.prefix = before[bytes.LastIndexByte(before, '\n')+1:]
-	if text := bytes.TrimSpace(w.prefix); len(text) == 0 || text[0] == ':' || text[0] == '(' || text[0] == ')' {
-		w.prefix = nil // blank, or the tail of another message
-	}
-}
+// allow lets the text up to limit be read.
+func (w *window) allow(limit int) { w.limit, w.overrun = limit, false }
 
 func (w *window) fill() bool {
 	for w.src != nil && w.err == nil {
@@ -75,11 +69,11 @@ func inWord(c int) bool  { return c > ' ' && c != '(' && c != ')' }
 func (w *window) space(i int) int {
 	for {
 		switch c := w.at(i); {
-		case c == '\n' && w.prefix != nil:
+		case c == '\n' && len(w.prefix) > 0:
 			i = w.skipPrefix(i + 1)
 		case blank(c):
 			i++
-		case c == 0xC2 && w.at(i+1) == 0xA0: // a no-break space, from a web page
+		case c == 0xC2 && w.noBreakSpace(i):
 			i += 2
 		default:
 			return i
@@ -87,20 +81,8 @@ func (w *window) space(i int) int {
 	}
 }
 
-// skipPrefix skips the whole words that a line shares with the prefix. Digits may differ, as those of a time do.
-func (w *window) skipPrefix(line int) int {
-	skipped := line
-	for k, p := range w.prefix {
-		c := w.at(line + k)
-		if c == '(' || c == ')' || c != int(p) && !(digit(c) && digit(int(p))) {
-			break
-		}
-		if blank(c) {
-			skipped = line + k
-		}
-	}
-	return skipped
-}
+// noBreakSpace finds the blank of a log that has been copied from a web page.
+func (w *window) noBreakSpace(i int) bool { return w.at(i) == 0xC2 && w.at(i+1) == 0xA0 }
 
 // held returns the bytes from i on that need no call of at.
 func (w *window) held(i int) []byte {
@@ -113,8 +95,11 @@ func (w *window) word(i int) int {
 		if !inWord(int(c)) {
 			return i + k
 		}
+		if c >= utf8.RuneSelf {
+			break
+		}
 	}
-	for inWord(w.at(i)) {
+	for inWord(w.at(i)) && !w.noBreakSpace(i) {
 		i++
 	}
 	return i

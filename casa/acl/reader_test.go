@@ -1,0 +1,201 @@
+package acl_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/sccheck/sccheck/casa/acl"
+	"github.com/sccheck/sccheck/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.RunSeeded(m) }
+
+func readAll(t interface{ Fatal(...any) }, log io.Reader) (messages []acl.Message, unread []*acl.Error) {
+	r := acl.NewReader("", log)
+	for {
+		m, err := r.Read()
+		if e, ok := errors.AsType[*acl.Error](err); ok {
+			unread = append(unread, e)
+		} else if err == io.EOF {
+			return messages, unread
+		} else if err != nil {
+			t.Fatal(err)
+		} else {
+			messages = append(messages, m)
+		}
+	}
+}
+
+// brief gives "line performative sender>receivers content" for each message, and then "line !" for each error.
+func brief(t *testing.T, log io.Reader) string {
+	messages, unread := readAll(t, log)
+	var items []string
+	for _, m := range messages {
+		items = append(items, strings.TrimSpace(fmt.Sprintf("%d %s %s>%s %s", m.Line, m.Performative, m.Sender, strings.Join(m.Receivers, ","), m.Content)))
+	}
+	for _, e := range unread {
+		items = append(items, fmt.Sprintf("%d !", e.Line))
+	}
+	return strings.Join(items, " | ")
+}
+
+const (
+	ab    = "(request :sender a :receiver b"
+	other = "(agree :sender b :receiver a)"
+)
+
+var logs = []struct{ name, log, want string }{
+	{"identifiers", "(CFP\n :sender  ( agent-identifier :name a@h:1/J  :addresses (sequence http://h:7/acc ))\n :receiver  (set ( agent-identifier :name b ) (Agent-Identifier :resolvers (sequence (agent-identifier :name r)) :name \"c d\") )\n)", "1 cfp a@h:1/J>b,c d"},
+	{"bare names", "(inform :sender 1a#2 :receiver (set @b c))", "1 inform 1a#2>@b,c"},
+	{"list of names", "(inform :sender a :receiver (b c))", "1 inform a>b,c"},
+	{"empty set", "(inform :sender a :receiver (set ))", "1 inform a>"},
+	{"any case", "( Query_Ref :SENDER a :Receiver b)", "1 query-ref a>b"},
+	{"CASA's colon", "( :request\n :act go\n :sender a\n :receiver b\n)", "1 request a>b"},
+	{"value on the next line", "(request\n :sender a\n :receiver \nb\n :content two words\n)", "1 request a>b two words"},
+	{"no parameters", "(INFORM\n)", "1 inform >"},
+	{"unknown performative", "(haggle :sender a :receiver b)", "1 haggle a>b"},
+	{"unknown performative, sender late", "(haggle :X-trace on :language sl :sender a :receiver b)", "1 haggle a>b"},
+	{"unknown parameters", ab + ` :X-a (1 (2)) :X-b "x :sender c" :X-c)`, "1 request a>b"},
+
+	{"among output", "up (main) {x}\n12:00 got " + ab + ")" + other + " done\n", "2 request a>b | 2 agree b>a"},
+	{"prose", "retry (request failed) (inform) (see :a b) f(x) {\"level\": 1}\n" + other, "2 agree b>a"},
+	{"not a message", "(df-agent-description :name (agent-identifier :name a) :protocol (set x))", ""},
+	{"stray quote before", "he said \"hi\n" + other, "2 agree b>a"},
+	{"stray bytes", "\xff\x00(request\x00 :sender a \xfe :receiver b \x1a)\x80", "1 request a>b"},
+	{"no-break spaces", "(request\u00a0:sender a\u00a0:receiver\u00a0b)", "1 request a>b"},
+	{"prefix on each line", "10:01 web | (request\n10:01 web |  :sender a\n10:02 web |  :receiver b )\n", "1 request a>b"},
+	{"prefix and more on the first line", "[java] sent (request\n[java]  :sender a\n[java]  :receiver b\n[java] )\n", "1 request a>b"},
+	{"prefix in brackets", "(web) | (request\n(web) |  :sender a\n(web) |  :receiver b )\n", "1 request a>b"},
+	{"prefix, back to back", "w | (request\nw |  :sender a\nw |  :receiver b )(agree\nw |  :sender b\nw |  :receiver a )", "1 request a>b | 3 agree b>a"},
+	{"prefix with no space", "#(request\n# :sender a\n# :receiver b\n#)", "1 request a>b"},
+	{"prefix of varying width", "9.5s web | (request\n10.25s web |  :sender a\n10.25s web |  :receiver b )\n", "1 request a>b"},
+	{"colour", "\x1b[32m" + ab + ")\x1b[0m", "1 request a>b"},
+	{"CR alone, which grep does not count either", "x\r(request\r :sender a\r :receiver b)\r" + other, "1 request a>b | 1 agree b>a"},
+
+	{"escaped quote", ab + ` :content "say \"hi\" (")`, `1 request a>b say "hi" (`},
+	{"backslash at the end", ab + ` :content "C:\tmp\" :language x)` + "\n" + ab + ` :content "y")`, `1 request a>b C:\tmp\ | 2 request a>b y`},
+	{"backslash at the very end", ab + ` :content "C:\")`, `1 request a>b C:\`},
+	{"bare quotes", ab + ` :content "{"k": "v"}"` + "\n:ontology o\n)" + other, `1 request a>b {"k": "v"} | 3 agree b>a`},
+	{"one bare quote", ab + ` :content "5" disk"` + "\n:ontology o\n)", `1 request a>b 5" disk`},
+	{"bare quotes before a bracket", ab + ` :content "f("x") + 1"` + "\n:ontology o\n)", `1 request a>b f("x") + 1`},
+	{"counted", ab + ` :content #5"a")\( :language x)`, `1 request a>b a")\(`},
+	{"counted, saved with CRLF", ab + " :content #4\"a\r\nbc :language x)", "1 request a>b a\r\nbc"},
+	{"unquoted content", ab + ` :content ((go "a)" :to (b))))`, `1 request a>b ((go "a)" :to (b)))`},
+	{"Base64", ab + "\n:X-JADE-Encoding Base64\n :content \"rO0A/+==\" )", "1 request a>b rO0A/+=="},
+	{"message in quoted content", ab + ` :content "` + other + `")`, "1 request a>b " + other},
+	{"message in unquoted content", ab + " :content " + other + ")", "1 request a>b " + other},
+	{"message on its own line in content", ab + " :content \"\n" + other + "\n\")", "1 request a>b \n" + other},
+	{"message with bare quotes in content", ab + ` :content "(inform :content "x")" :language l)`, `1 request a>b (inform :content "x")`},
+	{"JSON in content", ab + ` :content "{\"performative\": \"agree\"}")`, `1 request a>b {"performative": "agree"}`},
+
+	{"cut off at the end", other + "\n" + ab, "1 agree b>a | 2 !"},
+	{"cut off after its name", other + "\n(REQUEST", "1 agree b>a | 2 !"},
+	{"cut off by the next", ab + "\n" + other, "2 agree b>a | 1 !"},
+	{"cut off before a value", ab + " :content\n" + other + "\n" + other, "2 agree b>a | 3 agree b>a | 1 !"},
+	{"cut off in a string", ab + " :content \"x\n" + ab + " :content \"y\")", "2 request a>b y | 1 !"},
+	{"cut off in a name", "(request :sender (agent-identifier :name a\n" + other + "\n" + other, "2 agree b>a | 3 agree b>a | 1 !"},
+	{"miscounted", ab + ` :content #99"x)` + "\n" + other, "2 agree b>a | 1 !"},
+	{"other output inside", "(request\n :sender a\nAgent b is up\n :receiver b)\n" + other, "5 agree b>a | 1 !"},
+	{"two senders", "(request :sender a :sender c :receiver b)", "1 !"},
+	{"agent with no name", "(request :sender (agent-identifier :addresses x) :receiver b)", "1 !"},
+	{"escaped line ends", `(REQUEST\n :sender a\n :receiver b)`, "1 !"},
+	{"too deep", ab + " :content " + strings.Repeat("(", acl.MaxDepth) + strings.Repeat(")", acl.MaxDepth) + ")\n" + other, "2 agree b>a | 1 !"},
+
+	{"JSON", `{"performative": "REQUEST", "sender": "a", "receiver": "b", "content": "\u00e9\n(x"}` + "\n" + `{"sender": {"name": "b"}, "receivers": [{"name": "a"}, "c"], "content": {"k": [1]}, "performative": "agree"}`, "1 request a>b é\n(x | 2 agree b>a,c {\"k\": [1]}"},
+	{"JSON array", "[\n  {\n    \"performative\": \"cfp\",\n    \"sender\": \"a\",\n    \"receiver\": null\n  }\n]", "2 cfp a>"},
+	{"JSON in a record", `{"time": 1, "msg": {"performative": "cfp", "sender": "a", "receiver": "b"}}`, "1 cfp a>b"},
+	{"ACL in JSON content", `{"performative": "proxy", "sender": "a", "receiver": "b", "content": "` + other + `"}`, "1 proxy a>b " + other},
+	{"JSON cut off", `{"performative": "cfp", "sender": "a` + "\n" + `{"performative": "cfp", "sender": "a"` + "\n" + other, "3 agree b>a | 1 ! | 2 !"},
+	{"JSON with a trailing comma", `{"performative": "cfp",}`, "1 !"},
+	{"JSON with no performative", `{"sender": "a", "receiver": "b"}`, "1 !"},
+	{"Python dictionary", `{'performative': 'cfp', 'sender': 'a'}`, "1 !"},
+}
+
+func TestLogs(t *testing.T) {
+	for _, test := range logs {
+		t.Run(test.name, func(t *testing.T) {
+			if got := brief(t, strings.NewReader(test.log)); got != test.want {
+				t.Errorf("%s\n got %q\nwant %q", test.log, got, test.want)
+			}
+			if got := brief(t, iotest.OneByteReader(strings.NewReader(test.log))); got != test.want {
+				t.Errorf("a byte at a time: got %q", got)
+			}
+		})
+	}
+}
+
+func TestHoweverItWasSaved(t *testing.T) {
+	const clean = "(request\n :sender zoë\n :receiver b\n :reply-to c\n :conversationID 1\n :reply-with 2\n :in-reply-to 3\n :protocol p\n)\n" +
+		`{"performative": "request", "sender": "zoë", "receiver": "b", "reply_to": "c", "conversation_id": 1, "replyWith": "2", "in-reply-to": "3", "protocol": "p"}`
+	first := acl.Message{
+		Line: 1, Performative: "request", Sender: "zoë", Receivers: []string{"b"}, ReplyTo: []string{"c"},
+		ConversationID: "1", ReplyWith: "2", InReplyTo: "3", Protocol: "p",
+	}
+	second := first
+	second.Line = 10
+	utf16 := func(order unicode.Endianness) string {
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(clean)
+		return text
+	}
+	for name, log := range map[string]string{
+		"clean": clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "BOM": "\ufeff" + clean,
+		"tabs": strings.ReplaceAll(clean, " ", "\t"), "UTF-16LE": utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian),
+	} {
+		got, unread := readAll(t, strings.NewReader(log))
+		if diff := cmp.Diff([]acl.Message{first, second}, got); diff != "" || unread != nil {
+			t.Errorf("%s: %v\n%s", name, unread, diff)
+		}
+	}
+}
+
+func TestSizeLimit(t *testing.T) {
+	for _, form := range []string{ab + ` :content "%s")`, `{"performative": "request", "content": "%s"}`} {
+		room := acl.MaxSize - len(form) + len("%s")
+		for size, want := range map[int]int{room: 0, room + 1: 1} {
+			messages, unread := readAll(t, strings.NewReader(fmt.Sprintf(form, strings.Repeat("x", size))+"\n"+other))
+			if len(unread) != want || len(messages) != 2-want || want == 1 && !strings.Contains(unread[0].Reason, "16 MiB") {
+				t.Errorf("%s with %d bytes: %d messages, and %v", form, size, len(messages), unread)
+			}
+		}
+	}
+}
+
+// Following a live log depends on it.
+func TestAMessageComesWithItsLastByte(t *testing.T) {
+	more := errors.New("it read past the message")
+	for _, text := range []string{other, ab + ` :content "x")`, `{"performative": "cfp"}`} {
+		r := acl.NewReader("", io.MultiReader(strings.NewReader(text), readerFunc(func() error { t.Errorf("%s: %v", text, more); return more })))
+		if _, err := r.Read(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+type readerFunc func() error
+
+func (f readerFunc) Read([]byte) (int, error) { return 0, f() }
+
+func TestAFailedReadIsNotTheEnd(t *testing.T) {
+	r := acl.NewReader("", iotest.ErrReader(io.ErrClosedPipe))
+	if _, err := r.Read(); err != io.ErrClosedPipe {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestUndelivered(t *testing.T) {
+	for content, want := range map[string]string{
+		`((action (agent-identifier :name a) (ACLMessage)) (MTS-error ( agent-identifier :name b@h/J ) (internal-error "gone")))`: "b@h/J",
+		"(MTS-error": "", "(MTS-error (": "", "(MTS-error)": "", "already-registered": "",
+	} {
+		if got := (acl.Message{Content: content}).Undelivered(); got != want {
+			t.Errorf("%s: got %q, want %q", content, got, want)
+		}
+	}
+}
