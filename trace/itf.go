@@ -1,8 +1,10 @@
 package trace
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/explain"
@@ -14,14 +16,11 @@ import (
 // In ITF every state has every variable, and each variable keeps one type. So no field is ever left out, and an empty
 // list is never null.
 type (
-	itfTrace struct {
-		Meta struct {
-			Format      string `json:"format"`
-			Source      string `json:"source"`
-			Description string `json:"description"`
-		} `json:"#meta"`
-		Vars   []string   `json:"vars"`
-		States []itfState `json:"states"`
+	itfHeader struct {
+		Format      string            `json:"format"`
+		Source      string            `json:"source"`
+		Description string            `json:"description"`
+		VarTypes    map[string]string `json:"varTypes"`
 	}
 	itfState struct {
 		Meta struct {
@@ -72,18 +71,42 @@ type bigint int
 
 func (n bigint) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, `{"#bigint":"%d"}`, n), nil }
 
-func itf(account explain.Account) ([]byte, error) {
-	t := itfTrace{Vars: []string{"step", "tick", "records", "network"}}
-	t.Meta.Format, t.Meta.Source, t.Meta.Description = "ITF", "sccheck", account.Title+"\n"+account.Cause
+// itfTypes declares the variables in Apalache's notation.
+var itfTypes = map[string]string{
+	"step": "{ kind: Str, agent: Str, peer: Str, move: Str }",
+	"tick": "Int",
+	"records": "Seq({ holder: Str, peer: Str, " +
+		"copies: Seq({ commitment: Str, status: Str, adopted: Seq(Int), discharged: Seq(Int) }), " +
+		"proposals: Seq({ move: Str, said: Int, operation: Str, from: Int, until: Int, status: Str }), held: Seq(Int) })",
+	"network": "Seq({ kind: Str, from: Str, to: Str, move: Str, sent: Int })",
+}
+
+// writeITF writes a state to a line, and never holds more than one: each repeats all that came before.
+func writeITF(w io.Writer, account explain.Account) error {
 	var used []int // the pairs that speak in the run; a job can have very many that do not
 	for i, pair := range account.End.Pairs() {
 		if len(pair.Records[0].History)+len(pair.Records[1].History) > 0 {
 			used = append(used, i)
 		}
 	}
-	t.States = list(account.End.History(), func(s *world.State) itfState { return stateITF(s, used) })
-	data, err := json.Marshal(t)
-	return append(data, '\n'), err
+	header, err := json.Marshal(itfHeader{"ITF", "sccheck", account.Title + "\n" + account.Cause, itfTypes})
+	if err != nil {
+		return err
+	}
+	b := bufio.NewWriter(w)
+	before := fmt.Sprintf(`{"#meta":%s,"vars":["step","tick","records","network"],"states":[`, header)
+	for _, s := range account.End.History() {
+		state, err := json.Marshal(stateITF(s, used))
+		if err == nil {
+			_, err = fmt.Fprintf(b, "%s\n%s", before, state)
+		}
+		if err != nil {
+			return err
+		}
+		before = ","
+	}
+	b.WriteString("\n]}\n")
+	return b.Flush()
 }
 
 func stateITF(s *world.State, used []int) itfState {

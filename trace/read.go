@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -17,6 +18,13 @@ import (
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
+)
+
+// The limits on a saved run, beside that on the size of its text. Replay keeps every state, and judges each reply
+// against all earlier ones of its pair.
+const (
+	maxActs    = 2_000 // steps other than ticks
+	maxReplies = 400   // steps between the same two agents that concern a move with a reply
 )
 
 // Load reads the saved run at a path. See [Read].
@@ -60,6 +68,7 @@ func Read(filename string, r io.Reader) (*Saved, error) {
 	if saved.Job, err = readJob(filename, text, outline.Job); err != nil {
 		return nil, err
 	}
+	d.checkLength(saved, fields["steps"])
 	if role := saved.Job.AnyRole(); role != nil {
 		d.Errorf(fields["job"].Get("roles").Get(role.Name), "the job of a saved run needs a number of agents here")
 	} else if _, err := property(saved.Job, saved.Property); err != nil {
@@ -122,6 +131,27 @@ func (d *decoder) header(root *yamldoc.Node) bool {
 		d.Errorf(root, "this is a job, not a saved run")
 	}
 	return d.Err() == nil
+}
+
+func (d *decoder) checkLength(saved *Saved, steps *yamldoc.Node) {
+	acts, replies := 0, map[[2]model.AgentID]int{}
+	for i, step := range saved.Steps {
+		if step.Kind == world.Tick {
+			continue
+		}
+		pair := [2]model.AgentID{min(step.Agent, step.Peer), max(step.Agent, step.Peer)}
+		if m := saved.Job.Move(step.Move); m != nil && slices.ContainsFunc(m.Say, func(t job.Token) bool { return t.Reply != nil }) {
+			replies[pair]++
+		}
+		if acts++; acts > maxActs {
+			d.Errorf(steps.Items[i], "the run has more than the limit of %d steps other than ticks", maxActs)
+			return
+		}
+		if replies[pair] > maxReplies {
+			d.Errorf(steps.Items[i], "the run has more than the limit of %d steps with a reply between two agents", maxReplies)
+			return
+		}
+	}
 }
 
 func (d *decoder) fields(n *yamldoc.Node, what string, required []string, optional ...string) map[string]*yamldoc.Node {

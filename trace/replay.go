@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -39,7 +40,8 @@ func (e *MissingError) Error() string {
 func (s *Saved) Replay() (*Run, error) { return s.ReplayOn(s.Job) }
 
 // ReplayOn runs the steps on a job; [Run.Shows] then says whether they still show the property. A role of any number
-// of agents gets as many as it has in the saved job.
+// of agents gets as many as it has in the saved job. Where the steps leave a choice open, it is made so as to show
+// the property, if that can be done.
 //
 // At the first step that is not possible, it returns the run so far with an error: a [*MissingError] if the step names
 // an agent or a move that the job lacks, and otherwise a [*world.StepError]. With any other error the run is nil; that
@@ -55,16 +57,35 @@ func (s *Saved) ReplayOn(j *job.Job) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	end, err := world.Replay(j, s.Steps)
+	steps := s.stepsFor(j)
+	end, err := replay(j, p, steps)
 	if end == nil {
 		return nil, err
 	}
 	if err != nil {
-		if missing := missingFrom(end, s.Steps[end.Len()]); missing != nil {
+		if missing := missingFrom(end, steps[end.Len()]); missing != nil {
 			err = missing
 		}
 	}
 	return &Run{Property: p, End: end}, err
+}
+
+// stepsFor renames the first agent of each role, which is "bidder" when it is alone and "bidder1" when it is not.
+func (s *Saved) stepsFor(j *job.Job) []world.Step {
+	renamed := map[model.AgentID]model.AgentID{}
+	for _, role := range s.Job.Roles {
+		if now := j.Role(role.Name); now != nil && now.Count != job.AnyCount {
+			renamed[role.Agent(0)] = now.Agent(0)
+		}
+	}
+	name := func(a model.AgentID) model.AgentID { return cmp.Or(renamed[a], a) }
+	return list(s.Steps, func(step world.Step) world.Step {
+		step.Agent, step.Peer, step.Choices = name(step.Agent), name(step.Peer), slices.Clone(step.Choices)
+		for i, c := range step.Choices {
+			step.Choices[i].Agent = name(c.Agent)
+		}
+		return step
+	})
 }
 
 func property(j *job.Job, name string) (*job.Property, error) {

@@ -34,31 +34,31 @@ func ParseFormat(name string) (Format, error) {
 
 // Write shows the run in a format. The same run always gives the same bytes.
 func (r *Run) Write(w io.Writer, f Format) error {
-	data, err := r.render(f)
-	if err == nil {
-		_, err = w.Write(data)
+	if _, err := ParseFormat(string(f)); err != nil {
+		return err
 	}
-	return err
-}
-
-func (r *Run) render(f Format) ([]byte, error) {
 	account := explain.Property(r.Property, r.End)
+	var text string
 	switch f {
 	case Text:
-		return []byte(account.Chart().Text(0)), nil
+		text = account.Chart().Text(0)
 	case DOT:
-		return []byte(account.Chart().DOT()), nil
+		text = account.Chart().DOT()
 	case SVG:
-		return []byte(account.Chart().SVG()), nil
+		text = account.Chart().SVG()
 	case Mermaid:
-		return []byte(account.Chart().Mermaid()), nil
+		text = account.Chart().Mermaid()
 	case HTML:
-		return r.page(account).HTML()
+		page, err := r.page(account).HTML()
+		if err != nil {
+			return err
+		}
+		text = string(page)
 	case ITF:
-		return itf(account)
+		return writeITF(w, account)
 	}
-	_, err := ParseFormat(string(f))
-	return nil, err
+	_, err := io.WriteString(w, text)
+	return err
 }
 
 func (r *Run) page(account explain.Account) report.Report {

@@ -15,8 +15,9 @@ import (
 func (a Account) Chart() chart.Chart {
 	r := newRun(a.End)
 	c := chart.Chart{Title: a.Title, Caption: a.Cause, Witness: a.Witness}
+	pairs := a.pairs(r)
 	for _, agent := range a.End.Agents() {
-		if slices.ContainsFunc(a.pairs(r), func(p [2]model.AgentID) bool { return p[0] == agent || p[1] == agent }) {
+		if slices.ContainsFunc(pairs, func(p [2]model.AgentID) bool { return p[0] == agent || p[1] == agent }) {
 			c.Lanes = append(c.Lanes, string(agent))
 		}
 	}
