@@ -59,7 +59,7 @@ type Result struct {
 // A worker's share of a round ends at so many bytes of records. Rounds grow with the store: the longer the batch of
 // a shard, the more use it makes of bringing that shard into the cache.
 const (
-	minRoundBytes = 1 << 19
+	minRoundBytes = 1 << 16
 	maxRoundBytes = 1 << 23
 )
 

@@ -66,12 +66,12 @@ func (sh *shard) between(from, to address) iter.Seq2[address, []byte] {
 	}
 }
 
-// store copies a record. Chunks start small, since most searches are.
+// store copies a record. Chunks grow slowly, so that the room left in the last is a small part of the shard.
 func (sh *shard) store(record []byte) address {
 	last := len(sh.chunks) - 1
 	if last < 0 || cap(sh.chunks[last])-len(sh.chunks[last]) < len(record)+slack {
 		last++
-		sh.chunks = append(sh.chunks, make([]byte, 0, max(chunkSize>>max(6-last, 0), len(record)+slack)))
+		sh.chunks = append(sh.chunks, make([]byte, 0, max(chunkSize>>max(6-last/4, 0), len(record)+slack)))
 	}
 	chunk := &sh.chunks[last]
 	a := address(last<<offsetBits + len(*chunk))
