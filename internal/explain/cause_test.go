@@ -54,6 +54,14 @@ func TestCausesOfBuiltInProperties(t *testing.T) {
 			"say request, say request, deliver request', deliver request, say agree, deliver agree", []int{6}, `
 			alice and bob both hold task, but they trace it to different utterances: alice to request (step 1), bob to request (step 2).
 			bob meant agree (step 5) to answer request (step 2), but alice matched it to request (step 1) in step 6: each takes the oldest, but the later proposal overtook the earlier on the way (step 3).`},
+		{"overtaken, and not yet there", "deal\nnetwork.order=unordered\nreplies.match=oldest", "shared_state",
+			"say request, say request, deliver request', say agree, deliver agree, deliver request", []int{5}, `
+			alice and bob both hold task, but they trace it to different utterances: alice to request (step 1), bob to request (step 2).
+			bob meant agree (step 4) to answer request (step 2), but alice matched it to request (step 1) in step 5: request (step 2) had overtaken request (step 1), which had not yet reached bob.`},
+		{"crossed", "deal\nnetwork.order=fifo\nreplies.admit=literal\nmoves.retract={by: alice, say: reject adopt task}", "same_commitments",
+			"say request, deliver, say agree, say retract, deliver agree, deliver retract", []int{5}, `
+			bob holds task, alice does not.
+			bob accepted request (agree, step 3), but alice ignored the acceptance in step 5: alice already had request (step 1) as answered by retract (step 4), which had crossed it on the way.`},
 		{"refusal overtakes acceptance", "deal\nnetwork={order: unordered, duplicate: 1}", "same_commitments",
 			"say request, duplicate request, deliver request, say agree, say refuse, deliver refuse, deliver agree", []int{3, 7}, `
 			bob holds task, alice does not.

@@ -28,6 +28,7 @@ func (t *teller) whyNot(a *act, proposal *model.Utterance) string {
 
 // missing says why an utterance had not reached an agent when it handled a reply.
 func (r *run) missing(a *act, u *model.Utterance) string {
+	taken := a.referent().proposal
 	switch lost := r.loss(u); {
 	case lost > 0 && lost < a.step:
 		return fmt.Sprintf("%s never reached %s, as it was lost in step %d", cite(u), a.agent, lost)
@@ -35,6 +36,8 @@ func (r *run) missing(a *act, u *model.Utterance) string {
 		return fmt.Sprintf("%s was said only while the reply was on its way", cite(u))
 	case !a.speaking() && u.SpeechAct.Speaker == a.Utterance.SpeechAct.Speaker:
 		return fmt.Sprintf("the reply had overtaken %s", cite(u))
+	case taken != nil && taken.SpeechAct.Speaker == u.SpeechAct.Speaker && taken.Time.Step > u.Time.Step:
+		return fmt.Sprintf("%s had overtaken %s, which had not yet reached %s", cite(taken), cite(u), a.agent)
 	}
 	return fmt.Sprintf("%s had not yet reached %s", cite(u), a.agent)
 }
