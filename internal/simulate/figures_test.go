@@ -5,6 +5,7 @@ package simulate_test
 import (
 	"flag"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
@@ -24,6 +25,7 @@ func cpu(b *testing.B) time.Duration {
 
 // measure simulates each job with the default settings, and reports the figures of the manual.
 func measure(b *testing.B, jobs []known, seed uint64) {
+	defer debug.SetGCPercent(debug.SetGCPercent(300)) // as the command does
 	var s score
 	var seconds []float64
 	for _, k := range jobs {
@@ -43,14 +45,14 @@ func measure(b *testing.B, jobs []known, seed uint64) {
 	b.ReportMetric(0, "ns/op")
 }
 
-func overSeeds(b *testing.B, jobs []known) {
-	for seed := uint64(1); seed <= 10; seed++ {
+func overSeeds(b *testing.B, last uint64, jobs []known) {
+	for seed := uint64(1); seed <= last; seed++ {
 		b.Run(fmt.Sprint("seed=", seed), func(b *testing.B) { measure(b, jobs, seed) })
 	}
 }
 
 var firstJob = flag.Int("first-job", 1_000_000, "the seed of the first drawn or altered job")
 
-func BenchmarkKnownJobs(b *testing.B)   { overSeeds(b, knownJobs(b)) }
-func BenchmarkDrawnJobs(b *testing.B)   { overSeeds(b, drawnJobs(b, 100, *firstJob)) }
-func BenchmarkAlteredJobs(b *testing.B) { overSeeds(b, alteredJobs(b, 100, *firstJob)) }
+func BenchmarkKnownJobs(b *testing.B)   { overSeeds(b, 10, knownJobs(b)) }
+func BenchmarkDrawnJobs(b *testing.B)   { overSeeds(b, 3, drawnJobs(b, 100, *firstJob)) }
+func BenchmarkAlteredJobs(b *testing.B) { overSeeds(b, 3, alteredJobs(b, 100, *firstJob)) }

@@ -13,6 +13,17 @@ import (
 type quarry struct {
 	property *job.Property
 	finds    []find // shortest first
+	shrunk   bool   // some run has been shrunk in full
+
+	elsewhere string // the settings of a miniature whose run did not carry over
+}
+
+// best is the shortest run, or nil.
+func (q *quarry) best() *world.State {
+	if len(q.finds) == 0 {
+		return nil
+	}
+	return q.finds[0].end
 }
 
 type find struct {

@@ -1,8 +1,7 @@
 package simulate
 
 import (
-	"context"
-	"math/rand/v2"
+	"cmp"
 	"slices"
 
 	"github.com/sccheck/sccheck/job"
@@ -11,25 +10,22 @@ import (
 
 // shrinker shortens runs that show one property. Whatever it gives has been run on the model and shows the property.
 type shrinker struct {
-	ctx      context.Context
-	rng      *rand.Rand
-	start    *world.State
-	sketcher *sketcher
+	*hunt
 	property *job.Property
 	fuel     int // steps that it may still try
 }
 
-// shortest makes the most of the finds. Each stage may try about as many steps as the budget.
-func (s *shrinker) shortest(finds []find, budget int) *world.State {
-	s.fuel = budget + 4*min(finds[0].end.Len(), 200)*finds[0].end.Len()
+// shortest makes the most of the finds. A short run has few variations, so it gets less fuel.
+func (s *shrinker) shortest(finds []find) *world.State {
 	best := finds[0].end
+	s.fuel = min(s.budget.steps/4+4*best.Len()*best.Len(), s.budget.cutting)
 	for _, f := range finds {
 		if end := Cut(f.end, s.replay); end.Len() < best.Len() {
 			best = end
 		}
 	}
 	for _, improve := range []func(*world.State) *world.State{s.reorder, s.vary} {
-		s.fuel = budget
+		s.fuel = min(s.budget.steps/4, 20*best.Len()*best.Len())
 		best = improve(best)
 	}
 	tidy := s.start
@@ -67,39 +63,57 @@ func (s *shrinker) resume(at *world.State, script Script, numbers Numbers, limit
 			}
 		}
 	}
-	for !shown && at.Len() < limit-1 && !s.spent() {
-		if at = s.windDown(at); at == nil {
-			return nil
-		}
-		shown = at.Shows(s.property)
+	if !shown {
+		at = s.windDown(at, limit)
 	}
-	if !shown || at.Len() >= limit {
+	if at == nil || at.Len() >= limit {
 		return nil
 	}
 	return at
 }
 
-// windDown takes a step toward a quiet or a final state, if the property needs one, or gives nil. An edit often
-// leaves loose ends that the original run did not have.
-func (s *shrinker) windDown(at *world.State) *world.State {
-	kind := s.property.Kind
-	needsEnd := kind == job.Finally || kind == job.Whenever
-	if needsEnd && at.Final() || !needsEnd && (at.Quiet() || kind != job.SharedState && kind != job.SameCommitments) {
+// windDown goes on to a quiet or a final state that shows the property, or gives nil. An edit often leaves loose ends
+// that the original run did not have. It ranks the kinds of step at random and takes all of the first kind together,
+// so that many agents are wound down as cheaply as one.
+func (s *shrinker) windDown(at *world.State, limit int) *world.State {
+	salt := hash(s.rng.Uint64())
+	rank := func(step world.Step) hash { return salt.with(int(step.Kind)).text(step.Move) }
+	for at.Len() < limit-1 && !s.spent() {
+		steps := s.looseEnds(at)
+		if len(steps) == 0 {
+			break
+		}
+		first := rank(slices.MinFunc(steps, func(a, b world.Step) int { return cmp.Compare(rank(a), rank(b)) }))
+		for _, step := range steps {
+			if rank(step) != first {
+				continue
+			}
+			if next := s.apply(at, step); next != nil {
+				if at = next; at.Shows(s.property) {
+					return at
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// looseEnds lists the steps toward a quiet or a final state, if the property needs one.
+func (s *shrinker) looseEnds(at *world.State) []world.Step {
+	kind, toEnd := s.property.Kind, needsEnd(s.property)
+	if toEnd && at.Final() || !toEnd && (at.Quiet() || kind != job.SharedState && kind != job.SameCommitments) {
 		return nil
 	}
-	steps := slices.DeleteFunc(at.Steps(), func(step world.Step) bool {
+	s.fuel -= s.budget.listing
+	return slices.DeleteFunc(at.Steps(), func(step world.Step) bool {
 		switch step.Kind {
 		case world.Say, world.Do:
-			return !needsEnd || at.Job().Move(step.Move).Urgency == job.Optional
+			return !toEnd || at.Job().Move(step.Move).Urgency == job.Optional
 		case world.Tick:
-			return !needsEnd || at.TimeHasRunOut()
+			return !toEnd || at.TimeHasRunOut()
 		}
 		return step.Kind == world.Duplicate
 	})
-	if len(steps) == 0 {
-		return nil
-	}
-	return s.apply(at, steps[s.rng.IntN(len(steps))])
 }
 
 // vary tries other steps in the middle of the run. It accepts a run of the same length too, which may then shrink.

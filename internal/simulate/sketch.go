@@ -143,7 +143,8 @@ func (k *sketcher) network(sk *sketch, s *world.State, pair *world.Pair) {
 
 // whole sketches the state, whichever agent of a role plays which part.
 func (s spot) whole() hash {
-	var h hash
+	lost, duplicated := s.Mishaps()
+	h := hash(lost).with(0).with(duplicated)
 	for _, sk := range s.sketches {
 		h += sk.hash
 	}

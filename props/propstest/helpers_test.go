@@ -120,3 +120,19 @@ func TestReplay(t *testing.T) {
 		})
 	}
 }
+
+func TestAHollowPassIsWarnedOf(t *testing.T) {
+	withChecks(t, 5)
+	for want, helper := range map[string]func(testing.TB, string, ...propstest.Option){
+		"errand: warning: move run is never enabled\n":  propstest.Check,
+		"errand: warning: move run was never reached\n": propstest.Simulate,
+	} {
+		var logs strings.Builder
+		wantParts(t, faketest.Run(&logs, func(fake testing.TB) {
+			helper(fake, "testdata/errand.yaml", propstest.Variant(""), propstest.Set("moves.run.when=false"))
+		}))
+		if logs.String() != want {
+			t.Errorf("logged %q, want %q", logs.String(), want)
+		}
+	}
+}

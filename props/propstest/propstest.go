@@ -11,6 +11,8 @@ package propstest
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/sccheck/sccheck/internal/simulate"
@@ -56,10 +58,17 @@ func Simulate(t testing.TB, path string, options ...Option) {
 		if s.refuseAnyAgents(t) {
 			continue
 		}
+		warnings, trials := map[string]int{}, 0
 		checkSeeds(t, func(seed uint64) (failure string) {
 			r, err := simulate.Run(t.Context(), s.job, simulate.Options{Seed: seed, Share: batches, Wanted: unwelcome})
 			if err != nil {
 				return fmt.Sprintf("%s: %v", s, err)
+			}
+			if r.Runs > 0 {
+				trials++
+			}
+			for _, warning := range r.Warnings {
+				warnings[warning]++
 			}
 			for _, o := range r.Outcomes {
 				if o.Unexpected() {
@@ -68,6 +77,11 @@ func Simulate(t testing.TB, path string, options ...Option) {
 			}
 			return failure
 		})
+		for _, warning := range slices.Sorted(maps.Keys(warnings)) {
+			if warnings[warning] == trials { // it is true of every batch
+				t.Logf("%s: warning: %s", s, warning)
+			}
+		}
 	}
 }
 

@@ -1,0 +1,132 @@
+package simulate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/world"
+)
+
+// miniature is a job with fewer agents. Most faults need only a few, and there a step is far cheaper. A run of a
+// miniature counts only once it has been run again on the job itself.
+type miniature struct {
+	job      *job.Job
+	settings []string
+}
+
+// miniatures lists those that are worth the time, the smallest first. A role with several agents keeps several, so
+// that their names and the job's expressions stay as they are.
+func miniatures(j *job.Job) (all []miniature) {
+	text, err := j.MarshalJSON()
+	if err != nil {
+		return nil
+	}
+	for _, most := range []int{3, 10, 30} {
+		var settings []string
+		for _, role := range j.Roles {
+			if role.Count >= 2*most {
+				settings = append(settings, fmt.Sprintf("roles.%s=%d", role.Name, most))
+			}
+		}
+		if settings == nil {
+			break
+		}
+		// A job that is too big to be read again, or has a clash of names at this size, does without.
+		if file, err := job.Parse("miniature", text); err == nil {
+			if small, err := file.Job("", settings...); err == nil {
+				all = append(all, miniature{small, settings})
+			}
+		}
+	}
+	return all
+}
+
+// learnFrom hunts in a miniature, and tries what it finds on the job itself.
+func (h *hunt) learnFrom(m miniature, runs int) {
+	small := h.newHunt(Must(world.Start(m.job)))
+	small.made = h.made
+	small.pursue(runs)
+	small.shrinkAll()
+	for _, found := range small.quarries {
+		if found.best() == nil {
+			continue
+		}
+		q := h.quarry(found.property.Name)
+		if end := (&shrinker{hunt: h, property: q.property}).enlarge(found.best()); end != nil {
+			q.keep(end)
+			q.shrunk = q.shrunk || found.shrunk
+		} else if q.elsewhere == "" {
+			q.elsewhere = strings.Join(m.settings, " and ")
+		}
+	}
+}
+
+// enlarge gives the shortest run that it can make of a miniature's. The other agents keep out of it, or are wound down
+// if the property needs that, or all do as one of the miniature's agents does.
+func (s *shrinker) enlarge(small *world.State) (best *world.State) {
+	try := func(script Script) {
+		limit := len(script) + s.longest
+		if best != nil {
+			limit = best.Len()
+		}
+		if end := s.replay(script, limit); end != nil {
+			best = end
+		}
+	}
+	s.fuel = s.budget.cutting
+	if try(ScriptOf(small)); best != nil && !needsEnd(s.property) {
+		return best
+	}
+	s.fuel = 2 * s.budget.cutting
+	for leader := range 3 {
+		try(s.chorus(small, leader))
+	}
+	for range 16 {
+		try(ScriptOf(small))
+	}
+	return best
+}
+
+// chorus is a miniature's run in which the agents that it lacks each copy the agent of their role with this index.
+func (s *shrinker) chorus(small *world.State, leader int) (script Script) {
+	copiers := func(id model.AgentID) []model.AgentID {
+		all := []model.AgentID{id}
+		if role := small.Role(id); role != nil && leader < role.Count && id == role.Agent(leader) {
+			for full, i := s.start.Role(id), role.Count; i < full.Count; i++ {
+				all = append(all, full.Agent(i))
+			}
+		}
+		return all
+	}
+	// A step refers only to steps of its own pair, so each pair gets a range of numbers to itself.
+	offsets := map[[2]model.AgentID]int{}
+	for _, cue := range ScriptOf(small) {
+		for _, agent := range copiers(cue.Agent) {
+			for _, peer := range copiers(cue.Peer) {
+				pair := [2]model.AgentID{min(agent, peer), max(agent, peer)}
+				if _, known := offsets[pair]; !known {
+					offsets[pair] = len(offsets) * small.Len()
+				}
+				script = append(script, cue.recast(agent, peer, offsets[pair]))
+			}
+		}
+	}
+	return script
+}
+
+// recast gives the cue to two other agents, with its numbers moved up.
+func (c Cue) recast(agent, peer model.AgentID, offset int) Cue {
+	c.Choices = slices.Clone(c.Choices)
+	for i, choice := range c.Choices {
+		c.Choices[i].Agent = map[model.AgentID]model.AgentID{c.Agent: agent, c.Peer: peer}[choice.Agent]
+		c.Choices[i].Proposal += offset
+	}
+	if c.Message != 0 {
+		c.Message += offset
+	}
+	c.Agent, c.Peer, c.Number = agent, peer, c.Number+offset
+	return c
+}
