@@ -21,7 +21,7 @@ type Exploration struct {
 
 	Settled []acl.Message // after it, nobody has anything to say and nothing is open
 	Stuck   []acl.Message // after it, nobody has anything to say but something is open
-	Endless []acl.Message // after it, the agents cannot stop talking, or not without passing MaxHeld on the way
+	Endless []acl.Message // after it, answers always call for more answers, at least while MaxHeld is kept
 	Unseen  []acl.Message // after it, an agent holds a commitment that the observer does not
 }
 
@@ -31,7 +31,7 @@ func (d Domain) Explore(ctx context.Context, opts explore.Options) (*Exploration
 	if d.sent > 0 || len(d.openings) == 0 {
 		return nil, errors.New("casa: only a new domain with an opening can be explored")
 	}
-	g := &graph{start: d, nodes: map[string]*node{}}
+	g := &graph{start: d, perpetual: d.policies.perpetual(), nodes: map[string]*node{}}
 	// Whether talk can stop is known only from the whole graph, so that is built first.
 	whole, err := search(ctx, g, nil, opts)
 	if err != nil {
@@ -84,9 +84,10 @@ func (d Domain) replay(path *explore.Path) ([]acl.Message, error) {
 
 // graph is a domain as a model. It keeps each state that it has expanded.
 type graph struct {
-	start Domain
-	mu    sync.Mutex
-	nodes map[string]*node
+	start     Domain
+	perpetual map[string]bool
+	mu        sync.Mutex
+	nodes     map[string]*node
 }
 
 type node struct {
@@ -107,7 +108,7 @@ func (g *graph) node(state []byte) *node {
 	n := g.nodes[string(state)]
 	g.mu.Unlock()
 	if n == nil {
-		n = g.start.decode(state).expand()
+		n = g.start.decode(state).expand(g.perpetual)
 		g.mu.Lock()
 		g.nodes[string(state)] = n
 		g.mu.Unlock()
@@ -115,7 +116,7 @@ func (g *graph) node(state []byte) *node {
 	return n
 }
 
-func (d Domain) expand() *node {
+func (d Domain) expand(perpetual map[string]bool) *node {
 	moves := d.Moves()
 	n := &node{begun: d.opened != 0, silent: len(moves) == 0}
 	n.open = slices.ContainsFunc(d.observed, func(c Commitment) bool { return c.State == Open })
@@ -123,6 +124,9 @@ func (d Domain) expand() *node {
 		for _, c := range a.record {
 			n.unseen = n.unseen || !slices.ContainsFunc(d.observed, c.same)
 		}
+	}
+	if slices.ContainsFunc(d.observed, func(c Commitment) bool { return c.State == Open && perpetual[c.Action] }) {
+		return n // all that follows is endless too, and often very much
 	}
 	for _, m := range moves {
 		after, held := d.Send(m), 0
@@ -136,6 +140,43 @@ func (d Domain) expand() *node {
 		}
 	}
 	return n
+}
+
+// perpetual finds the actions to which a commitment can be deleted only by adding another to one of them.
+func (p *Policies) perpetual() map[string]bool {
+	perpetual := map[string]bool{}
+	for _, action := range p.actions.names {
+		perpetual[action] = true
+	}
+	for changed := true; changed; {
+		changed = false
+		deletable, closable := map[string]bool{}, map[string]bool{}
+		for _, performative := range p.distinct {
+			deleted, answers, renews := []string{}, false, false
+			for _, each := range p.applicable[performative] {
+				for _, r := range each.rules {
+					if r.delete {
+						deleted, answers = append(deleted, p.actions.above[r.action]...), answers || r.state == Fulfilled
+					} else if r.state == Open && r.unless == "" && each.sender == "" {
+						renews = renews || perpetual[r.action]
+					}
+				}
+			}
+			if !answers {
+				continue // no agent would send it
+			}
+			for _, action := range deleted {
+				deletable[action], closable[action] = true, closable[action] || !renews
+			}
+		}
+		for action := range perpetual {
+			if closable[action] || !deletable[action] {
+				delete(perpetual, action)
+				changed = true
+			}
+		}
+	}
+	return perpetual
 }
 
 // markEnding walks back from the silent states.

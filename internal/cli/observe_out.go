@@ -55,29 +55,29 @@ type gallery struct {
 func newGallery() *gallery { return &gallery{names: shortNames{}, pictures: map[thread]*picture{}} }
 
 func (g *gallery) message(s *sighting) {
-	changes := map[thread][]*casa.Commitment{} // by the two agents
+	receivers := s.Receivers
+	if len(receivers) == 0 {
+		receivers = []string{""}
+	}
+	arrowTo := map[string]int{}
+	for i, to := range slices.Backward(receivers) {
+		arrowTo[strings.ToLower(to)] = i
+	}
+	// A change goes with the arrow to its other party, or with the first if that is none of the receivers.
+	changes := make([][]*casa.Commitment, len(receivers))
 	for _, changed := range [][]casa.Commitment{s.Ended, s.Added} {
 		for i := range changed {
 			c, other := &changed[i], changed[i].Creditor
 			if strings.EqualFold(other, s.Sender) {
 				other = c.Debtor
 			}
-			pair := threadOf("", s.Sender, other)
-			if len(s.Receivers) == 1 { // it may be another's stand-in, or have been named by reply-to
-				pair = threadOf("", s.Sender, s.Receivers[0])
-			}
-			changes[pair] = append(changes[pair], c)
+			k := arrowTo[strings.ToLower(other)]
+			changes[k] = append(changes[k], c)
 		}
 	}
-	receivers := s.Receivers
-	if len(receivers) == 0 {
-		receivers = []string{""}
-	}
 	var touched []thread
-	for _, to := range receivers {
-		pair := threadOf("", s.Sender, to)
-		touched = append(touched, g.arrow(s, to, changes[pair]))
-		delete(changes, pair)
+	for i, to := range receivers {
+		touched = append(touched, g.arrow(s, to, changes[i]))
 	}
 	for _, t := range touched {
 		g.release(t)
@@ -90,11 +90,11 @@ func (g *gallery) arrow(s *sighting, to string, changes []*casa.Commitment) thre
 	if len(changes) > 0 {
 		t = threadOf(changes[0].Conversation, changes[0].Debtor, changes[0].Creditor)
 	}
-	p := g.picture(t, s.number)
 	row := chart.Row{
 		Step: s.number, Kind: chart.Instant, From: orUnknown(g.names.of(s.Sender)), To: orUnknown(g.names.of(to)),
 		Text: abridge(s.Performative, maxShownName), Label: fmt.Sprintf("%s:%d", s.File, s.Line),
 	}
+	p := g.picture(t, s.number)
 	for _, c := range changes {
 		note := g.names.debt(c)
 		own := g.picture(threadOf(c.Conversation, c.Debtor, c.Creditor), s.number)

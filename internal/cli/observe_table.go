@@ -30,14 +30,14 @@ func (t *logTable) row(s *sighting) {
 	t.styled(bold, fmt.Sprintf("%s (%s:%d)", heading, s.File, s.Line))
 	var policies, operators []string
 	for _, op := range s.Operators {
-		switch {
-		case op.Debtor == "": // the message names nobody in whose stead it is sent
+		if op.Debtor == "" { // the message names nobody in whose stead it is sent
 			continue
-		case op.Delete:
-			operators = append(operators, fmt.Sprintf("delete (%s, %s, %s)", t.names.of(op.Debtor), t.names.of(op.Creditor), op.Action))
-		default:
-			operators = append(operators, "add "+t.names.triple(&op.Commitment))
 		}
+		verb := "add"
+		if op.Delete {
+			verb = "delete"
+		}
+		operators = append(operators, fmt.Sprintf("%s (%s, %s, %s)", verb, t.names.of(op.Debtor), t.names.of(op.Creditor), op.Action))
 		policies = append(policies, op.Policy)
 	}
 	t.columns(policies, operators, t.commitments(s))
@@ -47,7 +47,11 @@ func (t *logTable) row(s *sighting) {
 // commitments lists what a message has ended, what its agents still hold in its conversation, and what it has added.
 func (t *logTable) commitments(s *sighting) (lines []string) {
 	for i := range s.Ended {
-		lines = append(lines, "- "+t.names.triple(&s.Ended[i])+" "+s.Ended[i].State.String())
+		line := "- " + t.names.triple(&s.Ended[i])
+		if state := s.Ended[i].State; state != casa.Fulfilled {
+			line += " " + state.String()
+		}
+		lines = append(lines, line)
 	}
 	lines = append(lines, t.held(s)...)
 	for i := range s.Added {

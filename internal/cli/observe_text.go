@@ -47,6 +47,9 @@ func (t *logText) message(s *sighting) {
 	for i := range s.Ended {
 		if c := &s.Ended[i]; c.State == casa.Violated {
 			t.commitment(c, fmt.Sprintf(", until the %s at %s:%d", s.Performative, s.File, s.Line))
+			if t.table != nil {
+				t.blank()
+			}
 		}
 	}
 	if t.follow {
@@ -71,7 +74,7 @@ func (t *logText) finish(o *observation) {
 			}
 		}
 	}
-	if len(o.record)+o.states[casa.Violated] > 0 {
+	if len(o.record) > 0 || o.states[casa.Violated] > 0 && t.table == nil && !t.follow {
 		t.blank()
 	}
 	t.paragraph(o.totals())

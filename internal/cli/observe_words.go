@@ -6,6 +6,7 @@ import (
 
 	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/casa/acl"
+	"github.com/sccheck/sccheck/internal/logchart"
 )
 
 // shortNames drops the platform from agents' names. If two share the rest, the later one keeps its full name.
@@ -70,12 +71,13 @@ func (n shortNames) debt(c *casa.Commitment) string {
 
 // triple writes a commitment as the paper does, with the message that added it.
 func (n shortNames) triple(c *casa.Commitment) string {
-	return fmt.Sprintf("(%s, %s, %s(m%d))", n.of(c.Debtor), n.of(c.Creditor), c.Action, c.Added)
+	return logchart.Triple(casa.Commitment{Debtor: n.of(c.Debtor), Creditor: n.of(c.Creditor), Action: c.Action, Added: c.Added})
 }
 
 // heading words a message, as in "request alice → bob".
 func (n shortNames) heading(m *acl.Message) string {
 	const most = 10
+	from := orUnknown(n.of(m.Sender))
 	var to []string
 	for _, receiver := range m.Receivers[:min(most, len(m.Receivers))] {
 		to = append(to, n.of(receiver))
@@ -83,7 +85,7 @@ func (n shortNames) heading(m *acl.Message) string {
 	if rest := len(m.Receivers) - most; rest > 0 {
 		to = append(to, grouped(rest)+" more")
 	}
-	return fmt.Sprintf("%s %s → %s", abridge(m.Performative, maxShownName), orUnknown(n.of(m.Sender)), orUnknown(listed(to)))
+	return fmt.Sprintf("%s %s → %s", abridge(m.Performative, maxShownName), from, orUnknown(listed(to)))
 }
 
 func orUnknown(agent string) string {
