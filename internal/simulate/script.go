@@ -95,6 +95,22 @@ func Cut(end *world.State, try func(script Script, limit int) *world.State) *wor
 	return end
 }
 
+// Calm makes a plain delivery of each loss and duplication that the fault does not need, since a reader would blame
+// them. Its try is that of [Cut].
+func Calm(end *world.State, try func(script Script, limit int) *world.State) *world.State {
+	script := ScriptOf(end)
+	for i := 0; i < len(script); i++ {
+		if script[i].Kind == world.Duplicate || script[i].Kind == world.Lose {
+			edited := slices.Clone(script)
+			edited[i].Kind = world.Deliver
+			if calmer := try(edited, len(script)+1); calmer != nil {
+				end, script = calmer, ScriptOf(calmer)
+			}
+		}
+	}
+	return end
+}
+
 // Tidy renames agents so that those of each role enter in the order of their numbers.
 func Tidy(end *world.State) Script {
 	names := map[model.AgentID]model.AgentID{"": ""}

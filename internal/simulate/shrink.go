@@ -28,8 +28,9 @@ func (s *shrinker) shortest(finds []find) *world.State {
 		s.fuel = min(s.budget.steps/4, 20*best.Len()*best.Len())
 		best = improve(best)
 	}
+	s.fuel = s.budget.cutting
 	tidy := s.start
-	for _, cue := range Tidy(best) {
+	for _, cue := range Tidy(Calm(best, s.replay)) {
 		tidy = Must(tidy.Apply(cue.Step))
 	}
 	return tidy

@@ -124,3 +124,17 @@ func TestAnInterruptedSimulationKeepsWhatItFound(t *testing.T) {
 		}
 	}
 }
+
+func TestARunHasNoMishapThatItDoesNotNeed(t *testing.T) {
+	j := load(t, contractNet, "", "roles.bidder=1", "network.duplicate=3", "network.lose=3", "check=[]", "expect=null",
+		`properties={hired: {possible: "manager.accepted(work)"}}`)
+	for seed := range uint64(5) {
+		o := outcome(t, run(t, j, simulate.Options{Seed: seed, Runs: 300}), "hired")
+		if o.Run == nil {
+			t.Fatalf("seed %d finds no run", seed)
+		}
+		if lost, duplicated := o.Run.End.Mishaps(); lost+duplicated > 0 {
+			t.Errorf("seed %d: %v", seed, o.Run.Steps())
+		}
+	}
+}

@@ -2,8 +2,9 @@ package propstest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"slices"
+	"hash/crc32"
 	"strings"
 	"testing"
 
@@ -64,9 +65,11 @@ func (s subject) leave(t testing.TB, stem string, files []file) (paths []string,
 	if err != nil {
 		return nil, err
 	}
-	// The settings are in the name, since one test may try several.
-	edits := slices.DeleteFunc(append([]string{s.variant}, s.config.settings...), func(e string) bool { return e == "" })
-	stem = dir.Folder(t.Name()+"/"+s.name, strings.Join(edits, ",")).Stem(stem)
+	variant := s.variant
+	if settings := s.config.settings; settings != nil { // one test may try several
+		variant = fmt.Sprintf("%s-%08x", cmp.Or(variant, "set"), crc32.ChecksumIEEE([]byte(strings.Join(settings, "\n"))))
+	}
+	stem = dir.Folder(t.Name()+"/"+s.name, variant).Stem(stem)
 	for _, f := range files {
 		if err := dir.Write(stem+f.suffix, f.data); err != nil {
 			return nil, err

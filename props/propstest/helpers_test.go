@@ -107,7 +107,11 @@ func TestReplay(t *testing.T) {
 		"renamed after a block": {
 			late, append(renamed, set("moves.order.when=false")), []string{"does not fit", "step 3", `no move "agree"`},
 		},
-		"agent renamed":    {late, options{set("roles.runner=2"), set("properties=null")}, []string{`no agent "runner"`}},
+		"agent renamed": {
+			late, options{set("roles={boss: 1, clerk: 1}"), set("commitments.errand.debtor=clerk"), set("moves.agree.by=clerk")},
+			[]string{"does not fit", `no agent "runner"`},
+		},
+		"more agents":      {late, options{set("roles.runner=2"), set("properties=null")}, []string{"still violates", "runner1 holds"}},
 		"property gone":    {late, options{set("check=[consent]")}, []string{`no property "same_commitments"`}},
 		"property flipped": {agreed, options{set("properties.can_agree={never: false}")}, []string{"was `possible`, and is now `never`"}},
 		"no run":           {"nowhere.json", nil, []string{"nowhere.json"}},

@@ -81,29 +81,30 @@ func (st *stage) improvise(rng *rand.Rand, limit int) *fault {
 // shorter runs afresh.
 func (st *stage) shrink(best *fault, rng *rand.Rand) *fault {
 	end := st.steps + shrinkSteps
-	cut := func(f *fault) *fault {
-		simulate.Cut(f.end, func(script simulate.Script, limit int) *world.State {
+	improve := func(f *fault, pass func(*world.State, func(simulate.Script, int) *world.State) *world.State) *fault {
+		pass(f.end, func(script simulate.Script, limit int) *world.State {
 			if st.steps >= end {
 				return nil
 			}
-			shorter := st.rehearse(script, f.luck, limit)
-			if shorter == nil || shorter.end.Len() >= limit {
+			better := st.rehearse(script, f.luck, limit)
+			if better == nil || better.end.Len() >= limit {
 				return nil
 			}
-			f = shorter
+			f = better
 			return f.end
 		})
 		return f
 	}
-	best = cut(best)
+	best = improve(best, simulate.Cut)
 	for end = min(end, st.steps+shrinkSteps/6); st.steps < end && best.end.Len() > 1; {
 		if f := st.improvise(rng, 2*best.end.Len()); f != nil {
-			if f = cut(f); f.end.Len() < best.end.Len() {
+			if f = improve(f, simulate.Cut); f.end.Len() < best.end.Len() {
 				best = f
 			}
 		}
 	}
-	return best
+	end = st.steps + shrinkSteps/6
+	return improve(best, simulate.Calm)
 }
 
 // rehearse follows a script as far as it can. The agent's own steps in it only say which messages later steps mean.

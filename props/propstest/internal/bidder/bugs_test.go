@@ -80,6 +80,9 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 			if steps != b.shortest {
 				t.Errorf("caught after %d steps, want %d", steps, b.shortest)
 			}
+			if strings.Contains(failure, "a copy stays in flight") != strings.Contains(b.name, "duplicate") {
+				t.Error("the run should have a duplicate only if the bug needs one")
+			}
 			for _, part := range []string{b.cause, "(-job +agent)", "call ──", "bidder.dot", "-rapid.seed="} {
 				if !strings.Contains(failure, part) {
 					t.Errorf("the failure lacks %q", part)
