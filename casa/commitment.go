@@ -61,4 +61,5 @@ type Operator struct {
 type Effect struct {
 	Operators    []Operator
 	Added, Ended []Commitment
+	CopyOf       int // if not 0, the message has done nothing, as it only repeats the one with this number
 }

@@ -12,11 +12,12 @@ import (
 // Observer keeps the record of a society of agents from their messages. It holds only the commitments that have not
 // ended, and its time for a message does not grow with them. It is not safe for concurrent use.
 type Observer struct {
-	policies *Policies
-	messages int
-	record   map[int]*entry // by serial
-	last     *entry
-	index    index
+	policies   *Policies
+	messages   int
+	record     map[int]*entry // by serial
+	last       *entry
+	index      index
+	multicasts multicasts
 
 	effect Effect // reused from message to message, like labels
 	labels []label
@@ -24,15 +25,23 @@ type Observer struct {
 
 // NewObserver returns an observer who has seen nothing.
 func NewObserver(p *Policies) *Observer {
-	return &Observer{policies: p, record: map[int]*entry{}, index: index{}}
+	return &Observer{policies: p, record: map[int]*entry{}, index: index{}, multicasts: multicasts{map[digest]int{}, map[int]*multicast{}}}
 }
 
 // Observe gives a message the next number, applies the policies to it and commits their operators. The slices of the
 // result are valid until the next call.
+//
+// Some logs have a message once for each of its receivers. While any of its commitments has not ended, that many
+// identical messages count as one.
 func (o *Observer) Observe(m acl.Message) Effect {
 	o.messages++
-	o.effect = Effect{o.policies.apply(o.effect.Operators[:0], o.messages, &m), o.effect.Added[:0], o.effect.Ended[:0]}
-	o.commit(o.effect.Operators)
+	original, key := o.multicasts.original(&m)
+	o.effect = Effect{o.effect.Operators[:0], o.effect.Added[:0], o.effect.Ended[:0], original}
+	if original == 0 {
+		o.effect.Operators = o.policies.apply(o.effect.Operators, o.messages, &m)
+		o.commit(o.effect.Operators)
+		o.multicasts.update(o.messages, &m, key, &o.effect)
+	}
 	return o.effect
 }
 

@@ -99,6 +99,11 @@ func TestFIPAProtocols(t *testing.T) {
 		{"to itself", "propose a a", "a reply 1 open"},
 		{"logged at both ends", "request a b id=q; request a b id=q; agree b a re=q; agree b a re=q; inform b a re=q; inform b a re=q",
 			"b reply 1-3 fulfilled; b reply 2-4 fulfilled; b perform 3-5 fulfilled; b perform 4-6 fulfilled"},
+		{"logged for each receiver", "cfp a b,c,d; cfp a b,c,d; refuse b a; cfp a b,c,d; refuse c a; refuse d a",
+			"b reply 1-3 fulfilled; c reply 1-5 fulfilled; d reply 1-6 fulfilled"},
+		{"called again", "cfp a b,c; refuse b a; refuse c a; cfp a b,c", "b reply 1-2 fulfilled; c reply 1-3 fulfilled; b reply 4 open; c reply 4 open"},
+		{"more copies than receivers", "cfp a b,c; cfp a b,c; cfp a b,c", "b reply 1 open; c reply 1 open; b reply 3 open; c reply 3 open"},
+		{"not quite a copy", "cfp a b,c id=p; cfp a b,c id=q", "b reply 1 open; c reply 1 open; b reply 2 open; c reply 2 open"},
 		{"unknown performative", "haggle a b", ""},
 	} {
 		if got := outcome(casa.FIPA(), script(test.messages)); got != test.want {
@@ -135,7 +140,10 @@ func TestObserverIsApplyAndCommit(t *testing.T) {
 			var record []casa.Commitment
 			for i, m := range rapid.SliceOfN(anyMessage(p), 10, 40).Draw(t, "messages") {
 				effect, before := o.Observe(m), record
-				if record = p.Commit(record, p.Apply(i+1, m)); !slices.Equal(record, o.Record()) {
+				if effect.CopyOf == 0 {
+					record = p.Commit(record, p.Apply(i+1, m))
+				}
+				if !slices.Equal(record, o.Record()) {
 					t.Fatalf("after message %d, commit gives %v and the observer %v", i+1, record, o.Record())
 				}
 				if len(record) != len(before)+len(effect.Added)-len(effect.Ended) {

@@ -139,7 +139,7 @@ func (o *observation) message(m acl.Message) {
 		o.notUnderstood(&acl.Error{File: m.File, Line: m.Line, Reason: reason})
 	}
 	o.view.message(s)
-	if o.gallery != nil {
+	if o.gallery != nil && s.CopyOf == 0 {
 		o.gallery.message(s)
 	}
 }

@@ -28,6 +28,9 @@ func (t *logTable) row(s *sighting) {
 		heading += " " + excerpt(s.Content)
 	}
 	t.styled(bold, fmt.Sprintf("%s (%s:%d)", heading, s.File, s.Line))
+	if s.CopyOf > 0 {
+		t.indented("  ", fmt.Sprintf("a copy of m%d, logged for another of its receivers", s.CopyOf))
+	}
 	var policies, operators []string
 	for _, op := range s.Operators {
 		if op.Debtor == "" { // the message names nobody in whose stead it is sent
