@@ -50,21 +50,24 @@ func (h *hunt) quarry(name string) *quarry {
 	return nil
 }
 
-// pursue makes a number of runs or, for 0, spends the budget.
-func (h *hunt) pursue(runs int) {
-	limit := h.budget.steps / max(h.Share, 1)
-	if runs > 0 {
-		limit = math.MaxInt
+// pursue makes a number of runs. If it is thrifty, it also stops when the budget is spent or nothing new turns up.
+func (h *hunt) pursue(runs int, thrifty bool) {
+	limit := math.MaxInt
+	if thrifty {
+		limit = h.budget.steps / max(h.Share, 1)
 	}
-	stale := func() bool { return h.effort > 4_000+3*h.lastNews }
-	for n := 0; h.ctx.Err() == nil && len(h.quarries) > 0 && (n < runs || runs == 0 && h.effort < limit && !stale()); n++ {
+	for range runs {
+		stale := thrifty && h.effort > 4_000+3*h.lastNews
+		if stale || h.effort >= limit || h.ctx.Err() != nil || len(h.quarries) == 0 {
+			break
+		}
 		h.run(limit)
 		if h.Result.Runs++; h.Progress != nil {
 			h.Progress(h.Result.Runs)
 		}
 		for _, q := range h.quarries {
 			// A long simulation may well end at a timeout, which leaves no time for shrinking.
-			if runs > 0 && h.effort > h.budget.steps && !q.shrunk {
+			if !thrifty && h.effort > h.budget.steps && !q.shrunk {
 				h.shrink(q)
 			}
 		}

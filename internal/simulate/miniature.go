@@ -44,11 +44,12 @@ func miniatures(j *job.Job) (all []miniature) {
 	return all
 }
 
-// learnFrom hunts in a miniature, and tries what it finds on the job itself.
+// learnFrom hunts in a miniature, and tries what it finds on the job itself. It keeps to the default budget, so that
+// a timeout leaves time for the job.
 func (h *hunt) learnFrom(m miniature, runs int) {
 	small := h.newHunt(Must(world.Start(m.job)))
 	small.made = h.made
-	small.pursue(runs)
+	small.pursue(runs, true)
 	small.shrinkAll()
 	for _, found := range small.quarries {
 		if found.best() == nil {
@@ -76,9 +77,8 @@ func (s *shrinker) enlarge(small *world.State) (best *world.State) {
 			best = end
 		}
 	}
-	s.fuel = s.budget.cutting
-	if try(ScriptOf(small)); best != nil && !needsEnd(s.property) {
-		return best
+	if end := Follow(s.start, ScriptOf(small)); end.Shows(s.property) { // even after a timeout
+		return end
 	}
 	s.fuel = 2 * s.budget.cutting
 	for leader := range 3 {

@@ -3,8 +3,10 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -53,13 +55,15 @@ func Run(ctx context.Context, j *job.Job, o Options) (*Result, error) {
 	s := &simulation{Options: o, ctx: ctx, rng: rand.New(rand.NewPCG(o.Seed, 0))}
 	s.Job = j
 	h, small := s.newHunt(start), miniatures(j)
+	runs, thrifty := cmp.Or(o.Runs, math.MaxInt), o.Runs == 0
+	done := func() bool { return thrifty && len(small) > 0 && h.foundAll() }
 	for _, m := range small {
-		if runs := o.Runs / 2 / len(small); runs > 0 || o.Runs == 0 && !h.foundAll() {
-			h.learnFrom(m, runs)
+		if !done() {
+			h.learnFrom(m, runs/2/len(small))
 		}
 	}
-	if o.Runs > 0 || len(small) == 0 || !h.foundAll() {
-		h.pursue(max(o.Runs-s.Result.Runs, 0))
+	if !done() {
+		h.pursue(runs-s.Result.Runs, thrifty)
 	}
 	h.shrinkAll()
 

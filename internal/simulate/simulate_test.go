@@ -138,3 +138,25 @@ func TestARunHasNoMishapThatItDoesNotNeed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterruptionKeepsWhatAMiniatureFound(t *testing.T) {
+	for _, runs := range []int{100, 1200} {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		j := load(t, contractNet, "", "roles.bidder=8", `properties.crowd={possible: "count(b.received(call) for b in bidder) > 3"}`)
+		r, err := simulate.Run(ctx, j, simulate.Options{Runs: 1 << 30, Share: 4, Progress: func(made int) {
+			if made == runs {
+				cancel()
+			}
+		}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if outcome(t, r, "same_commitments").Run == nil {
+			t.Errorf("after %d runs, the miniature's run is lost", r.Runs)
+		}
+		if reached := outcome(t, r, "crowd").Run != nil; reached != (runs > 100) {
+			t.Errorf("after %d runs, the job itself was reached: %v", r.Runs, reached)
+		}
+	}
+}
