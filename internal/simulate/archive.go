@@ -51,7 +51,7 @@ func (a *archive) meet(grain int, h hash, s *world.State) (news bool) {
 	switch {
 	case known == nil:
 		if len(a.grains[grain]) < grainSize {
-			known = &situation{state: s}
+			known = &situation{state: s, seen: 8 * (weight(s) - 1)} // or endless conversations would crowd out the rest
 			a.situations[h], a.grains[grain] = known, append(a.grains[grain], known)
 		}
 		return true

@@ -14,7 +14,7 @@ type hunt struct {
 	*simulation
 	start    *world.State
 	budget   budget
-	longest  int // the most steps that one run adds
+	longest  int // the most effort that one run takes
 	styles   *rapid.Generator[*Style]
 	drawn    []*Style
 	sketcher *sketcher
@@ -80,7 +80,7 @@ func (h *hunt) run(limit int) {
 	h.effort++
 	at := h.sketcher.spot(h.origin(), spot{})
 	style, fickle, finishes := h.style(), h.rng.IntN(2) == 0, h.rng.IntN(4) == 0
-	for n := 0; n < h.longest && h.effort <= limit && h.ctx.Err() == nil; n++ {
+	for limit = min(limit, h.effort+h.longest); h.effort <= limit && h.ctx.Err() == nil; {
 		steps, atRest := at.steps()
 		h.ended = h.ended || atRest && at.Final()
 		if len(steps) == 0 {
@@ -93,9 +93,9 @@ func (h *hunt) run(limit int) {
 		if atRest && !finishes && style.sidelines(step) {
 			return
 		}
-		next := h.sketcher.spot(Must(at.Apply(step)), at)
-		h.Transitions++
-		h.effort += weight(next.State)
+		next := h.sketcher.spot(h.take(at, step), at)
+		h.Transitions += next.Len() - at.Len()
+		h.effort += weight(next.State) + (next.Len()-at.Len())/16
 		h.made[step.Move] = true
 		if h.archive.note(at, next) {
 			h.lastNews = h.effort
@@ -103,6 +103,27 @@ func (h *hunt) run(limit int) {
 		h.look(next.State)
 		at = next
 	}
+}
+
+// take takes a step. A tick in a long wait is often followed by more, mostly up to the last moments before something
+// ends, since a run would seldom get there one choice at a time.
+func (h *hunt) take(at spot, step world.Step) *world.State {
+	s := Must(at.Apply(step))
+	if step.Kind != world.Tick || at.soonest() <= 4 || h.rng.IntN(2) == 0 {
+		return s
+	}
+	more := at.soonest() - 2 - h.rng.IntN(2)
+	if h.rng.IntN(4) == 0 {
+		more = h.rng.IntN(more)
+	}
+	for range more {
+		later, err := s.Apply(step)
+		if err != nil {
+			break
+		}
+		s = later
+	}
+	return s
 }
 
 // weight is what the last step cost, in steps of a short conversation. The literal model rereads a whole record for

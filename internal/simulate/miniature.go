@@ -10,12 +10,15 @@ import (
 	"github.com/sccheck/sccheck/world"
 )
 
-// miniature is a job with fewer agents. Most faults need only a few, and there a step is far cheaper. A run of a
-// miniature counts only once it has been run again on the job itself.
+// miniature is a job with fewer agents, or fewer repeats. Most faults need only a few, and there a step is far cheaper.
+// A run of a miniature counts only once it has been run again on the job itself.
 type miniature struct {
 	job      *job.Job
 	settings []string
 }
+
+// manyTimes is where the repeats of a move begin to drown all else.
+const manyTimes = 8
 
 // miniatures lists those that are worth the time, the smallest first. A role with several agents keeps several, so
 // that their names and the job's expressions stay as they are.
@@ -29,6 +32,14 @@ func miniatures(j *job.Job) (all []miniature) {
 		for _, role := range j.Roles {
 			if role.Count >= 2*most {
 				settings = append(settings, fmt.Sprintf("roles.%s=%d", role.Name, most))
+			}
+		}
+		if settings == nil && all != nil {
+			break
+		}
+		for _, m := range j.Moves {
+			if m.Times >= manyTimes {
+				settings = append(settings, fmt.Sprintf("moves.%s.times=2", m.Name))
 			}
 		}
 		if settings == nil {

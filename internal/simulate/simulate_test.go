@@ -89,6 +89,18 @@ func TestLongWindowsRunOut(t *testing.T) {
 	}
 }
 
+func TestWideBoundsDoNotHideAFault(t *testing.T) {
+	for shortest, settings := range map[int][]string{
+		117: {"moves.call.say=propose adopt bid within 100", "moves.award.say=propose adopt work within 100"},
+		19:  {"moves.call.times=1000"},
+	} {
+		j := load(t, contractNet, "", append(settings, "roles.bidder=2", "check=[]", "expect=null")...)
+		if o := outcome(t, run(t, j, simulate.Options{Seed: 2}), "one_contractor"); o.Run == nil || o.Run.Len() > shortest+2 {
+			t.Errorf("%v: want a run of about %d steps, got %v", settings, shortest, o.Run)
+		}
+	}
+}
+
 func TestMakesTheRunsAskedFor(t *testing.T) {
 	for _, bidders := range []string{"2", "25"} {
 		for _, runs := range []int{1, 9} {

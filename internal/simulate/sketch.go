@@ -36,7 +36,7 @@ type spot struct {
 type sketch struct {
 	hash
 	pair    *world.Pair
-	running bool // a tick would change it
+	soonest int // the least of its countdowns that are running; 0 if a tick would not change it
 }
 
 // sketcher knows how much of the past a job can read.
@@ -71,7 +71,7 @@ func (k *sketcher) spot(s *world.State, earlier spot) spot {
 	sketches := make([]sketch, len(pairs))
 	for i, pair := range pairs {
 		if earlier.State != nil {
-			if old := earlier.sketches[i]; old.pair == pair && (earlier.Tick() == s.Tick() || !old.running) {
+			if old := earlier.sketches[i]; old.pair == pair && (earlier.Tick() == s.Tick() || !old.running()) {
 				sketches[i] = old
 				continue
 			}
@@ -86,7 +86,9 @@ func (k *sketcher) spot(s *world.State, earlier spot) spot {
 
 // countdown is the ticks that are left until something happens.
 func (sk *sketch) countdown(left model.Tick) int {
-	sk.running = sk.running || left > 0
+	if left > 0 && (!sk.running() || int(left) < sk.soonest) {
+		sk.soonest = int(left)
+	}
 	return int(max(left, 0))
 }
 
@@ -160,10 +162,20 @@ func (s spot) whole() hash {
 func (s spot) steps() (steps []world.Step, atRest bool) {
 	steps = s.Steps()
 	last := len(steps) - 1
-	if last < 0 || steps[last].Kind != world.Tick || slices.ContainsFunc(s.sketches, sketch.isRunning) {
+	if last < 0 || steps[last].Kind != world.Tick || s.soonest() > 0 {
 		return steps, false
 	}
 	return steps[:last], true
 }
 
-func (sk sketch) isRunning() bool { return sk.running }
+// soonest is the number of ticks until a window, an age or a delay next ends, or 0 if none is running.
+func (s spot) soonest() (ticks int) {
+	for _, sk := range s.sketches {
+		if sk.running() && (ticks == 0 || sk.soonest < ticks) {
+			ticks = sk.soonest
+		}
+	}
+	return ticks
+}
+
+func (sk *sketch) running() bool { return sk.soonest > 0 }
