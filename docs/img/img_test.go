@@ -15,15 +15,21 @@ import (
 
 var update = flag.Bool("update", false, "draw the pictures again")
 
-func TestThePictureIsWhatCheckDraws(t *testing.T) {
+func TestThePictureIsOfTheJobInTheREADME(t *testing.T) {
 	const picture = "contract-net.svg"
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, job, _ := strings.Cut(string(readme), "```yaml > net.yaml\n")
+	job, _, _ = strings.Cut(job, "```")
 	dir := t.TempDir()
 	var output strings.Builder
-	args := []string{"check", "contract-net", "--variant", "", "--out", dir}
-	if status := cli.Main(t.Context(), args, strings.NewReader(""), &output, &output); status != 0 {
+	args := []string{"check", "-", "--out", dir}
+	if status := cli.Main(t.Context(), args, strings.NewReader(job), &output, &output); status != 1 {
 		t.Fatalf("exit %d:\n%s", status, &output)
 	}
-	drawn, err := os.ReadFile(filepath.Join(dir, "contract-net", "same_commitments.svg"))
+	drawn, err := os.ReadFile(filepath.Join(dir, "stdin", "same_commitments.svg"))
 	if err == nil && *update {
 		err = os.WriteFile(picture, drawn, 0o666)
 	}

@@ -36,7 +36,6 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
   sccheck check jobs/ --junit report.xml --timeout 10m`,
 		ValidArgsFunction: completeJobs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			defer collectOften()()
 			opts := props.Options{
 				Workers: int(workers), NoReduction: reduce.value == "none", MaxStates: int(maxStates), MaxMemory: uint64(maxMemory),
 			}
@@ -58,6 +57,7 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
 }
 
 func (a *app) search(ctx context.Context, j *job.Job, opts props.Options, p *progress) (finding, error) {
+	defer collectOften()()
 	opts.Progress = func(at props.Progress) {
 		p.show(fmt.Sprintf("%s, runs of %s", counted(at.States, "state"), counted(at.Depth, "step")))
 	}
