@@ -13,8 +13,6 @@ import (
 	"github.com/sccheck/sccheck/job"
 )
 
-func init() { register((*app).auditCommand) }
-
 func (a *app) auditCommand() *cobra.Command {
 	var (
 		out    files

@@ -2,14 +2,9 @@ package cli
 
 import "github.com/spf13/cobra"
 
-var registered []func(*app) *cobra.Command
-
-func register(command func(*app) *cobra.Command) { registered = append(registered, command) }
-
 func (a *app) commands() []*cobra.Command {
-	commands := []*cobra.Command{a.checkCommand(), a.showCommand(), a.replayCommand(), a.graphCommand()}
-	for _, command := range registered {
-		commands = append(commands, command(a))
+	return []*cobra.Command{
+		a.checkCommand(), a.simulateCommand(), a.showCommand(), a.replayCommand(), a.graphCommand(), a.auditCommand(),
+		a.observeCommand(), a.policiesCommand(), a.examplesCommand(), a.schemaCommand(), a.versionCommand(),
 	}
-	return append(commands, a.examplesCommand(), a.schemaCommand(), a.versionCommand())
 }

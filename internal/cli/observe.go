@@ -13,8 +13,6 @@ import (
 	"github.com/sccheck/sccheck/internal/nearmiss"
 )
 
-func init() { register((*app).observeCommand) }
-
 type observeFlags struct {
 	policies            pathName
 	table, follow, json bool

@@ -14,8 +14,6 @@ import (
 	"github.com/sccheck/sccheck/internal/yamldoc"
 )
 
-func init() { register((*app).policiesCommand) }
-
 const defaultPolicies = "fipa"
 
 func (a *app) policiesCommand() *cobra.Command {

@@ -17,8 +17,6 @@ import (
 	"github.com/sccheck/sccheck/job"
 )
 
-func init() { register((*app).simulateCommand) }
-
 func (a *app) simulateCommand() *cobra.Command {
 	var (
 		b    batch
