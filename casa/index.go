@@ -3,7 +3,6 @@ package casa
 import (
 	"hash/maphash"
 	"iter"
-	"unicode/utf8"
 )
 
 // A label is what a message may know of a commitment. Each commitment is filed under several, so that finding the one
@@ -41,18 +40,11 @@ func digestOf(text string) digest {
 // digestOfName is digestOf(fold(name)), with no copy of an ordinary name on the heap.
 func digestOfName(name string) digest {
 	var room [96]byte
-	if name == "" || len(name) > len(room) {
+	folded := append(room[:0], name...)
+	if name == "" || !lowerASCII(folded) {
 		return digestOf(fold(name))
 	}
-	for i, c := range []byte(name) {
-		if c >= utf8.RuneSelf {
-			return digestOf(fold(name))
-		}
-		if room[i] = c; 'A' <= c && c <= 'Z' {
-			room[i] += 'a' - 'A'
-		}
-	}
-	return digest{maphash.Bytes(seeds[0], room[:len(name)]), maphash.Bytes(seeds[1], room[:len(name)])}
+	return digest{maphash.Bytes(seeds[0], folded), maphash.Bytes(seeds[1], folded)}
 }
 
 func (l label) digest() digest {

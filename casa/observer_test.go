@@ -94,6 +94,7 @@ func TestFIPAProtocols(t *testing.T) {
 		{"a result ends one debt", "request a b; agree b a; request a b; inform b a", "b reply 1-2 fulfilled; b perform 2-4 fulfilled; b reply 3 open"},
 		{"reply-to", "request a b to=c id=q; agree b c re=q; inform b c re=q", "b reply 1-2 fulfilled; b perform 2-3 fulfilled"},
 		{"case of names", "request Zoë@H B; inform b ZOË@h", "B reply 1-2 fulfilled"},
+		{"names in Windows-1252", "request Ren\xe9 b; inform b Ren\xe8; inform b REN\xe9", "b reply 1-3 fulfilled"},
 		{"other platform", "request a b@x; inform b@y a", "b@x reply 1 open"},
 		{"receiver named twice", "request a b,B; inform b a", "b reply 1-2 fulfilled"},
 		{"to itself", "propose a a", "a reply 1 open"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/sccheck/sccheck/casa/acl"
 	"github.com/sccheck/sccheck/casa/internal/fipa"
@@ -182,7 +183,25 @@ func (p *Policies) resume(record []Commitment) *Observer {
 }
 
 // fold makes names comparable: neither JADE nor XMPP minds their case.
-func fold(name string) string { return strings.ToLower(name) }
+func fold(name string) string {
+	if utf8.ValidString(name) {
+		return strings.ToLower(name)
+	}
+	folded := []byte(name) // ToLower would make all letters of another encoding the same
+	lowerASCII(folded)
+	return string(folded)
+}
+
+// lowerASCII changes the case of A to Z, and reports whether the text is all ASCII.
+func lowerASCII(text []byte) (ascii bool) {
+	var bits byte
+	for i, c := range text {
+		if bits |= c; 'A' <= c && c <= 'Z' {
+			text[i] += 'a' - 'A'
+		}
+	}
+	return bits < utf8.RuneSelf
+}
 
 // binds reports whether a policy applies to a sender, whom it may name in full or up to the @.
 func (p *policy) binds(sender string) bool {

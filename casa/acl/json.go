@@ -2,9 +2,11 @@ package acl
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/sccheck/sccheck/casa/internal/fipa"
@@ -23,8 +25,14 @@ func (r *Reader) object(start int) (Message, int, error) {
 	for _, p := range r.params {
 		has[p.field] = true
 	}
-	// One that is cut off may have lost its performative.
-	if !has[performative] && !(has[sender] && has[receiver]) && !(err != nil && (has[sender] || has[receiver])) {
+	addressed := has[sender] && has[receiver]
+	switch {
+	case has[performative]:
+	case err != nil && (has[sender] || has[receiver]): // one that is cut off may have lost its performative
+	case err != nil:
+		return Message{}, 0, errNoMessage
+	case !addressed || bytes.Contains(r.buf[start:next], []byte(`"performative"`)): // the latter is an envelope
+		r.enterRecord(start, next)
 		return Message{}, 0, errNoMessage
 	}
 	if err == nil && !json.Valid(r.buf[start:next]) {
@@ -37,10 +45,16 @@ func (r *Reader) object(start int) (Message, int, error) {
 		return Message{}, next, err
 	}
 	var m Message
+	var id string
 	for k := 0; k < len(r.params) && err == nil; k++ {
 		p := r.params[k]
-		err = m.setJSON(p.field, bytes.TrimSpace(r.buf[p.from:p.to]))
+		if raw := bytes.TrimSpace(r.buf[p.from:p.to]); p.field == messageID {
+			id = jsonText(raw)
+		} else {
+			err = m.setJSON(p.field, raw)
+		}
 	}
+	m.ReplyWith = cmp.Or(m.ReplyWith, id)
 	if m.Performative = fipa.Normal(m.Performative); err == nil && m.Performative == "" {
 		err = errors.New("it has no performative")
 	}
@@ -79,7 +93,7 @@ func (r *Reader) members(start int) (int, error) {
 			if depth != 1 || inField || i-key > maxName {
 				break
 			}
-			if f := fieldNamed(bytes.Trim(r.buf[key+1:i], "\"' \t\r\n")); f <= performative {
+			if f := memberNamed(bytes.Trim(r.buf[key+1:i], "\"' \t\r\n")); f <= messageID {
 				r.params, inField = append(r.params, param{f, i + 1, i + 1}), true
 			}
 		case '{', '[':
@@ -101,6 +115,17 @@ func (r *Reader) members(start int) (int, error) {
 		last = c
 	}
 }
+
+// memberNamed also knows the names that JSON dialects with no reply-with give to what in-reply-to refers to.
+func memberNamed(name []byte) field {
+	f := fieldNamed(name)
+	if f == foreign && idName.Match(name) {
+		return messageID
+	}
+	return f
+}
+
+var idName = regexp.MustCompile(`^(?i:(message|msg)[-_]?)?(?i:id)$`)
 
 func (m *Message) setJSON(f field, raw []byte) error {
 	if f > sender {

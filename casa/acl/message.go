@@ -104,7 +104,8 @@ const (
 	replyWith
 	inReplyTo
 	performative
-	ignored // FIPA defines it, but it has no bearing on commitments
+	messageID // in JSON only
+	ignored   // FIPA defines it, but it has no bearing on commitments
 	foreign
 )
 

@@ -38,13 +38,20 @@ func (w *window) quoted(from int) (int, error) {
 		}
 	}
 	switch {
-	case w.at(i) != end && w.endsValue(i+1):
+	case w.at(i) != end && w.endsValue(i+1) && !(afterBackslash > 0 && w.opensValue(afterBackslash, i)):
 		return i + 1, nil
 	case afterBackslash > 0:
 		w.overrun = false
 		return afterBackslash, nil
 	}
 	return w.unescaped(from, i)
+}
+
+// opensValue reports whether the text from one place to a quote ends in the name of a parameter.
+func (w *window) opensValue(from, quote int) bool {
+	before := bytes.TrimRight(w.buf[from:quote], " \t")
+	colon := from + bytes.LastIndexByte(before, ':')
+	return colon > from && blank(w.at(colon-1)) && w.name(colon+1) == from+len(before) && from+len(before) > colon+1
 }
 
 // unescaped returns the end of a string that has bare quotes in it, the first of them at i. It never takes in a later

@@ -30,6 +30,10 @@ type Reader struct {
 	counted int
 	params  []param             // reused from message to message
 	known   map[string][]string // the agents in values that have been read, since a log repeats them
+
+	recordEnd int     // of the JSON record that pos is in
+	inner     *Reader // of one of its strings
+	nested    bool    // this reader is itself such a one
 }
 
 // NewReader returns a reader of a log, which may be in UTF-16 if it starts with a byte order mark. The file name is
@@ -42,8 +46,19 @@ func NewReader(filename string, log io.Reader) *Reader {
 // Read returns the next message, or io.EOF after the last. An [*Error] stands for one piece of text that could not be
 // read, and the next call goes on after it. Any other error is that of the underlying reader.
 func (r *Reader) Read() (Message, error) {
-	for r.seek() {
+	for r.inner != nil || r.seek() {
+		if r.inner != nil {
+			if m, err := r.readInner(); err != io.EOF {
+				return m, err
+			}
+			r.inner = nil
+			continue
+		}
 		start := r.pos
+		if r.buf[start] == '"' {
+			r.enterString()
+			continue
+		}
 		r.allow(start + MaxSize)
 		parse := r.message
 		if r.buf[start] == '{' {
@@ -68,12 +83,12 @@ func (r *Reader) Read() (Message, error) {
 	return Message{}, r.err
 }
 
-// seek moves to the next opening bracket.
+// seek moves to the next opening bracket, or string of a record.
 func (r *Reader) seek() bool {
 	for {
 		r.discard()
 		for ; r.pos < len(r.buf); r.pos++ {
-			if c := r.buf[r.pos]; c == '(' || c == '{' {
+			if c := r.buf[r.pos]; c == '(' || c == '{' || c == '"' && r.pos < r.recordEnd {
 				return true
 			}
 		}
@@ -94,6 +109,7 @@ func (r *Reader) discard() {
 	r.pos -= n
 	r.ended -= n
 	r.counted -= n
+	r.recordEnd -= n
 }
 
 func (r *Reader) lineAt(i int) int {

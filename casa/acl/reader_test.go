@@ -81,6 +81,8 @@ var logs = []struct{ name, log, want string }{
 
 	{"escaped quote", ab + ` :content "say \"hi\" (")`, `1 request a>b say "hi" (`},
 	{"backslash at the end", ab + ` :content "C:\tmp\" :language x)` + "\n" + ab + ` :content "y")`, `1 request a>b C:\tmp\ | 2 request a>b y`},
+	{"backslash at the end, and the next string starts like an end", ab + ` :content "C:\" :language x)` + "\n" + ab + ` :content ") y")`, `1 request a>b C:\ | 2 request a>b ) y`},
+	{"escaped quote before a bracket", ab + ` :content "\") ` + other + `")`, `1 request a>b ") ` + other},
 	{"backslash at the very end", ab + ` :content "C:\")`, `1 request a>b C:\`},
 	{"bare quotes", ab + ` :content "{"k": "v"}"` + "\n:ontology o\n)" + other, `1 request a>b {"k": "v"} | 3 agree b>a`},
 	{"one bare quote", ab + ` :content "5" disk"` + "\n:ontology o\n)", `1 request a>b 5" disk`},
@@ -106,11 +108,17 @@ var logs = []struct{ name, log, want string }{
 	{"two senders", "(request :sender a :sender c :receiver b)", "1 !"},
 	{"agent with no name", "(request :sender (agent-identifier :addresses x) :receiver b)", "1 !"},
 	{"escaped line ends", `(REQUEST\n :sender a\n :receiver b)`, "1 !"},
+	{"line ends as syslog escapes them", "(request#1) (REQUEST#012 :sender a#012 :receiver b)", "1 !"},
 	{"too deep", ab + " :content " + strings.Repeat("(", acl.MaxDepth) + strings.Repeat(")", acl.MaxDepth) + ")\n" + other, "2 agree b>a | 1 !"},
 
 	{"JSON", `{"performative": "REQUEST", "sender": "a", "receiver": "b", "content": "\u00e9\n(x"}` + "\n" + `{"sender": {"name": "b"}, "receivers": [{"name": "a"}, "c"], "content": {"k": [1]}, "performative": "agree"}`, "1 request a>b é\n(x | 2 agree b>a,c {\"k\": [1]}"},
 	{"JSON array", "[\n  {\n    \"performative\": \"cfp\",\n    \"sender\": \"a\",\n    \"receiver\": null\n  }\n]", "2 cfp a>"},
 	{"JSON in a record", `{"time": 1, "msg": {"performative": "cfp", "sender": "a", "receiver": "b"}}`, "1 cfp a>b"},
+	{"JSON in an envelope", `{"sender": "x", "receiver": "y", "body": {"performative": "cfp", "sender": "a", "receiver": "b"}}`, "1 cfp a>b"},
+	{"ACL in a logger's string", "\n" + `{"at": "f(x", "text": "got (REQUEST\n :sender a\n :receiver b\n :content \"x) \\\"y\" )` + other + `"}` + "\n" + other, `2 request a>b x) "y | 2 agree b>a | 3 agree b>a`},
+	{"JSON in a logger's string", `{"log": {"text": "{\"performative\": \"cfp\", \"sender\": \"a\", \"receiver\": \"b\"}\n"}}`, "1 cfp a>b"},
+	{"cut off in a logger's string", `{"text": "` + ab + `", "more": ")"}` + "\n" + other, "2 agree b>a | 1 !"},
+	{"ACL in what only looks like a record", `{"text": "` + ab + ` :content "x")"}`, "1 request a>b x"},
 	{"ACL in JSON content", `{"performative": "proxy", "sender": "a", "receiver": "b", "content": "` + other + `"}`, "1 proxy a>b " + other},
 	{"JSON cut off", `{"performative": "cfp", "sender": "a` + "\n" + `{"performative": "cfp", "sender": "a"` + "\n" + other, "3 agree b>a | 1 ! | 2 !"},
 	{"JSON with a trailing comma", `{"performative": "cfp",}`, "1 !"},
@@ -151,6 +159,17 @@ func TestHoweverItWasSaved(t *testing.T) {
 		got, unread := readAll(t, strings.NewReader(log))
 		if diff := cmp.Diff([]acl.Message{first, second}, got); diff != "" || unread != nil {
 			t.Errorf("%s: %v\n%s", name, unread, diff)
+		}
+	}
+}
+
+func TestAnIDStandsInForReplyWith(t *testing.T) {
+	for members, want := range map[string]string{
+		`"id": 7`: "7", `"messageId": "m"`: "m", `"msg_id": "m"`: "m", `"reply-with": "q", "id": 7`: "q", `"valid": true`: "",
+	} {
+		got, _ := readAll(t, strings.NewReader(`{"performative": "cfp", `+members+`}`))
+		if len(got) != 1 || got[0].ReplyWith != want {
+			t.Errorf("%s: got %+v, want reply-with %q", members, got, want)
 		}
 	}
 }

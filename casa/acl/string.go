@@ -46,9 +46,9 @@ func (w *window) opening(i int) opening {
 		o.certain = o.possible && f.telling()
 		return o
 	}
-	// Prose such as "(request failed)" goes on along its line.
+	// Prose such as "(request failed)" goes on along its line. A logger may have escaped the line end, as \n or #012.
 	c := w.at(o.next)
-	o.certain = o.possible || w.breaksLine(to, o.next) || c == end || c == '\\' || c == ':' && o.next > to
+	o.certain = o.possible || w.breaksLine(to, o.next) || c == end || c == '\\' || c == '#' && o.next == to && w.at(to+1) == '0' || c == ':' && o.next > to
 	return o
 }
 
