@@ -5,10 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
 )
@@ -24,11 +21,10 @@ type Errors = yamldoc.Errors
 // File is a job file that has been read as YAML. [File.Job] and [File.Jobs] check the jobs that it describes: that
 // waits, because a variant or a setting can complete a job. A File is safe for concurrent use.
 type File struct {
-	name       string
-	root       *yamldoc.Node // without `variants`
-	variants   []string
-	changes    map[string][]yamldoc.Pair
-	baseErrors func() Errors // of the job as written
+	name     string
+	root     *yamldoc.Node // without `variants`
+	variants []string
+	changes  map[string][]yamldoc.Pair
 }
 
 // Load reads the job file at a path.
@@ -59,10 +55,9 @@ func Parse(filename string, text []byte) (*File, error) {
 	}
 	f := &File{name: filename, changes: map[string][]yamldoc.Pair{}}
 	f.root = root.Without("variants")
-	f.baseErrors = sync.OnceValue(func() Errors { return f.errorsWith(nil) })
 	f.readVariants(&c, root.Get("variants"))
 	if c.Err() != nil {
-		f.checkAll(&c.Checker, nil, nil) // so that all errors come at once
+		f.reading(nil, nil).all(&c.Checker) // so that all errors come at once
 		return nil, c.Err()
 	}
 	return f, nil
@@ -97,7 +92,7 @@ func (f *File) Job(variant string, settings ...string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, errs := f.check(variant, settings, changes)
+	j, errs := f.reading(settings, changes).job(variant)
 	if len(errs) > 0 {
 		return nil, errs
 	}
@@ -112,97 +107,9 @@ func (f *File) Jobs(settings ...string) ([]*Job, error) {
 		return nil, err
 	}
 	var c yamldoc.Checker
-	jobs := f.checkAll(&c, settings, changes)
+	jobs := f.reading(settings, changes).all(&c)
 	if err := c.Err(); err != nil {
 		return nil, err
 	}
 	return jobs, nil
 }
-
-func (f *File) checkAll(c *yamldoc.Checker, settings []string, changes []yamldoc.Pair) (jobs []*Job) {
-	for _, variant := range append([]string{""}, f.variants...) {
-		j, errs := f.check(variant, settings, changes)
-		jobs = append(jobs, j)
-		if c.Add(errs...); c.Full() {
-			break
-		}
-	}
-	return jobs
-}
-
-func parseSettings(settings []string) ([]yamldoc.Pair, error) {
-	var c yamldoc.Checker
-	changes := make([]yamldoc.Pair, len(settings))
-	for i, setting := range settings {
-		changes[i], _ = c.ParseSetting(settingFlag, setting)
-	}
-	return changes, c.Err()
-}
-
-const settingFlag = "--set"
-
-// check blames the variant or the settings for each error that the job does not have without them.
-func (f *File) check(variant string, settings []string, changes []yamldoc.Pair) (*Job, Errors) {
-	var c checker
-	j := c.job(c.edit(f.root, slices.Concat(f.changes[variant], changes)))
-	errs := c.Errors()
-	if len(errs) == 0 {
-		return j, nil
-	}
-	inVariant, fromSettings := func() Errors { return errs }, f.baseErrors
-	if len(settings) > 0 {
-		inVariant = sync.OnceValue(func() Errors { return f.errorsWith(f.changes[variant]) })
-		fromSettings = sync.OnceValue(func() Errors { return f.errorsWith(changes) })
-	}
-	for _, e := range errs {
-		var causes []string
-		if variant != "" && !f.baseErrors().Has(e) && (inVariant().Has(e) || !fromSettings().Has(e)) {
-			causes = append(causes, "in variant "+variant)
-		}
-		if len(settings) > 0 && e.File != settingFlag && !inVariant().Has(e) {
-			causes = append(causes, fmt.Sprintf("with --set %.200s", strings.Join(settings, " --set ")))
-		}
-		e.Context = strings.Join(causes, ", ")
-	}
-	return nil, errs
-}
-
-func (f *File) errorsWith(changes []yamldoc.Pair) Errors {
-	var c checker
-	c.job(c.edit(f.root, changes))
-	return c.Errors()
-}
-
-// edit applies a variant and settings. It checks the keys that they remove, since those leave nothing to check later.
-func (c *checker) edit(root *yamldoc.Node, changes []yamldoc.Pair) *yamldoc.Node {
-	var allowed []yamldoc.Pair
-	for _, p := range changes {
-		path := strings.Split(p.Key.Text, ".")
-		last, known := path[len(path)-1], keysOf(path[:len(path)-1])
-		switch {
-		case path[0] == "variants":
-			c.Errorf(p.Key, "variants cannot be changed by a variant or by %s", settingFlag)
-		case p.Value.Kind == yamldoc.Null && known != nil && !slices.Contains(known, last) && !c.Full():
-			c.UnknownKey(p.Key, last, yamldoc.Quote(p.Key.Text), known)
-		case p.Value.Kind == yamldoc.Null && strings.Contains(last, ":"): // as in {roles.b:3}
-			c.ErrorfAt(p.Key, strings.LastIndex(p.Key.Text, ":"), "put a space after the colon")
-		case p.Value.Kind == yamldoc.Null && last != "" && !expr.IsName(last):
-			c.Errorf(p.Key, "expected `dotted.key: value`, found %s", yamldoc.Quote(p.Key.Text))
-		default:
-			allowed = append(allowed, p)
-		}
-	}
-	edited, absent := c.Edit(root, allowed)
-	const examined = 8 // each is compared with a whole section
-	for _, key := range absent[:min(len(absent), examined)] {
-		// Removing what is absent is harmless, unless a slip leaves in the entry that was meant.
-		plural, name, _ := strings.Cut(key.Text, ".")
-		section, kind := root.Get(plural), entryKinds[plural]
-		if kind != "" && section != nil && section.Get(name) == nil && !strings.Contains(name, ".") {
-			c.slip(key, name, kind, section)
-		}
-	}
-	return edited
-}
-
-var entryKinds = map[string]string{"roles": "role", "commitments": "commitment", "moves": "move", "properties": "property"}

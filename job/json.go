@@ -125,6 +125,8 @@ func (w *jsonWriter) text(s string) {
 			w.WriteRune(r)
 		case r == '\n':
 			w.WriteString(`\n`)
+		case ' ' <= r && r <= '~':
+			w.WriteByte(byte(r))
 		case r <= 0xFFFF && !unicode.IsGraphic(r):
 			fmt.Fprintf(w, `\u%04x`, r)
 		default:

@@ -112,3 +112,37 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		}
 	}
 }
+
+// Variants share the expressions that they leave alone, which must not carry a meaning over from another variant.
+func TestVariantsReadAsTheyDoAlone(t *testing.T) {
+	text := guard("received(agree) and active(fee) and sent(ping)") + `  n: {by: b, to: a, when: active(fee)}
+  o: {by: a, to: b, when: active(fee)}
+properties:
+  p: {always: "` + nested(3, "sum(", "x.accepted(fee)", " for x in b)") + `"}
+  q: {always: a.accepted(tax)}
+  r: {whenever: x == x, eventually: 1, for: x in b}
+variants:
+  v:
+`
+	for _, edit := range []string{
+		"roles.b: 3", "roles.b: 1000", "roles.c: 2", "roles: {c: 1, b: 2, a: 1}", "moves.work: null", "moves.ping: null",
+		"moves.ping.to: b", "moves.agree: {by: a, to: b}", "moves.agree: {by: b, do: fulfil fee}", "moves.m.to: c",
+		"commitments.fee.creditor: c", "properties.r.for: x in a", "properties.r.for: y in b",
+		"moves.n.when: a.accepted(tax)",
+	} {
+		f, err := job.Parse("job.yaml", []byte(text+"    "+edit))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := f.Job(""); err != nil {
+			t.Fatal(err)
+		}
+		alone, want := f.Job("v")
+		all, got := f.Jobs()
+		if fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%s: got the error %v, want %v", edit, got, want)
+		} else if got == nil {
+			same(t, all[1], alone)
+		}
+	}
+}

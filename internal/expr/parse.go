@@ -23,6 +23,7 @@ type parser struct {
 	nesting int
 
 	product, unrolled int64
+	meanings          map[string]meaning
 
 	errors  []Error
 	stopped bool
@@ -62,6 +63,9 @@ func (p *parser) survey() {
 			before := p.words[i-1]
 			p.starts[i] = p.starts[i-1] + len(before.Text) + min(1, w.At-before.At-len(before.Text))
 		}
+		if IsName(w.Text) {
+			p.uses(w.Text)
+		}
 		switch {
 		case w.Text == "(":
 			open = append(open, i)
@@ -69,7 +73,10 @@ func (p *parser) survey() {
 			p.fail(w, "this ) has no ( before it")
 		case w.Text == ")":
 			open = open[:len(open)-1]
-		case w.Text == "for" && len(open) > 0 && p.forOf[open[len(open)-1]] == 0:
+		case w.Text != "for" || len(open) == 0:
+		case p.forOf[open[len(open)-1]] != 0:
+			p.fail(w, "a quantifier binds one name; put one inside another, as in `any(any(… for y in ROLE) for x in ROLE)`")
+		default:
 			p.forOf[open[len(open)-1]] = i
 		}
 	}

@@ -104,6 +104,7 @@ func (p *parser) omitted(q *Query, role int, name Word) Agent {
 		return p.bound[Peer]
 	}
 	roleName := p.scope.Roles.Names[role]
+	p.uses(roleName)
 	if p.scope.agents(role) > 1 {
 		p.errorf(name, "the role %s has several agents: say which, as in `any(%.80s, x) for x in %[1]s)`",
 			roleName, strings.TrimSuffix(q.String(), ")"))

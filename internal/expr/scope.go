@@ -45,6 +45,7 @@ type Scope struct {
 	Roles       Table[Role]
 	Commitments Table[Subject]
 	Moves       Table[Subject]
+	Memo        Memo // may be nil, or shared with other scopes
 }
 
 // Role is what expressions need to know of a role.
@@ -85,15 +86,13 @@ func (s *Scope) Explain(kind string, name Word) string {
 // Guard reads the guard of a move between two roles. The expression is only of use if there are no errors.
 func (s *Scope) Guard(text string, by, to int) (Expr, []Error) {
 	p := parser{scope: s, guard: true, product: 1, bound: []Agent{{"self", by, Self}, {"peer", to, Peer}}}
-	e := p.whole(text)
-	return e, p.errors
+	return p.read(text)
 }
 
 // Property reads an expression of a property that has these bindings.
 func (s *Scope) Property(text string, bindings []Agent) (Expr, []Error) {
 	p := parser{scope: s, product: min(s.product(bindings), MaxBindings), bound: slices.Clone(bindings)}
-	e := p.whole(text)
-	return e, p.errors
+	return p.read(text)
 }
 
 // Bindings reads `name in role`, or several with commas between, and appends them to the earlier ones.
