@@ -43,22 +43,15 @@ func run(dir string, command ...string) (measure, error) {
 	return m, nil
 }
 
-func (b bench) fastest(dir string, command ...string) (best measure, err error) {
-	for round := range b.rounds {
-		m, err := run(dir, command...)
-		if err != nil {
-			return m, err
-		}
-		if round == 0 || m.seconds < best.seconds {
-			best = m
-		}
+func (m *measure) keepFaster(other measure) {
+	if m.seconds == 0 || other.seconds < m.seconds {
+		*m = other
 	}
-	return best, nil
 }
 
 // sccheck times the whole process.
 func (b bench) sccheck(job string, flags ...string) (measure, error) {
-	m, err := b.fastest(".", append([]string{filepath.Join(b.scratch, "sccheck"), "check", "--json", job}, flags...)...)
+	m, err := run(".", append([]string{filepath.Join(b.scratch, "sccheck"), "check", "--json", job}, flags...)...)
 	if err != nil {
 		return m, err
 	}
@@ -88,25 +81,29 @@ var (
 	spinIncomplete = regexp.MustCompile(`GAVE_UP|Search not completed|depth too small|out of memory`)
 )
 
-// spin times the search alone, without generating and compiling it.
-func (b bench) spin(stem string) (measure, error) {
+func (b bench) compileSpin(stem string) error {
 	model, err := filepath.Abs(stem + ".pml")
 	if err != nil {
-		return measure{}, err
+		return err
 	}
 	const compile = "gcc -w -O2 -DSAFETY -DNOFAIR -DNOBOUNDCHECK -DNOREDUCE -DNOCOMP -DVECTORSZ=4096 -o pan pan.c"
 	for _, command := range [][]string{{"spin", "-a", model}, strings.Fields(compile)} {
 		if _, err := run(b.scratch, command...); err != nil {
-			return measure{}, err
+			return err
 		}
 	}
-	m, err := b.fastest(b.scratch, "./pan", "-n", "-w24", "-m20000")
+	return nil
+}
+
+// spin times the search alone, of the model that was compiled last.
+func (b bench) spin() (measure, error) {
+	m, err := run(b.scratch, "./pan", "-n", "-w24", "-m20000")
 	if err != nil {
 		return m, err
 	}
 	stored := spinComplete.FindStringSubmatch(m.output)
 	if stored == nil || spinIncomplete.MatchString(m.output) {
-		return m, fmt.Errorf("SPIN did not finish %s:\n%s", model, m.output)
+		return m, fmt.Errorf("SPIN did not finish:\n%s", m.output)
 	}
 	states, err := strconv.ParseFloat(stored[1], 64)
 	var shown []string

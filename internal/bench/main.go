@@ -15,7 +15,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	rounds := flag.Int("rounds", 3, "how often to run each search; the fastest counts")
+	rounds := flag.Int("rounds", 5, "how often to run each search; the fastest counts")
 	bidders := flag.Int("bidders", 0, "also time the contract net with up to this many bidders")
 	flag.Parse()
 	scratch, err := os.MkdirTemp("", "sccheck-bench")
@@ -52,7 +52,7 @@ func (b bench) all(bidders int) error {
 		fmt.Println("\n| bidders | states | seconds | MB |\n|--:|--:|--:|--:|")
 	}
 	for n := 3; n <= bidders; n++ {
-		r, err := bench{b.scratch, 1}.sccheck("testdata/bench/contract-net.yaml", fmt.Sprint("--set=roles.bidder=", n))
+		r, err := b.sccheck("testdata/bench/contract-net.yaml", fmt.Sprint("--set=roles.bidder=", n))
 		if err != nil {
 			return err
 		}
@@ -61,22 +61,34 @@ func (b bench) all(bidders int) error {
 	return nil
 }
 
+// compare takes the checkers in turn in each round, so that a slow spell of the machine hits all alike.
 func (b bench) compare(stem string) error {
-	spin, err := b.spin(stem)
-	if err != nil {
+	if err := b.compileSpin(stem); err != nil {
 		return err
 	}
-	fmt.Printf("| %s | SPIN | %s | | |\n", filepath.Base(stem), spin)
-	for _, flags := range []string{"--reduce none --workers 1", "--reduce none", "--workers 1", ""} {
-		ours, err := b.sccheck(stem+".yaml", strings.Fields(flags)...)
+	modes := []string{"--reduce none --workers 1", "--reduce none", "--workers 1", ""}
+	var spin measure
+	ours := make([]measure, len(modes))
+	for range b.rounds {
+		m, err := b.spin()
 		if err != nil {
-			return err
+			return fmt.Errorf("%s: %w", stem, err)
 		}
-		if ours.shown != spin.shown {
-			return fmt.Errorf("%s %s: sccheck has runs for [%s], and SPIN for [%s]", stem, flags, ours.shown, spin.shown)
+		spin.keepFaster(m)
+		for i, flags := range modes {
+			if m, err = b.sccheck(stem+".yaml", strings.Fields(flags)...); err != nil {
+				return err
+			}
+			if m.shown != spin.shown {
+				return fmt.Errorf("%s %s: sccheck has runs for [%s], and SPIN for [%s]", stem, flags, m.shown, spin.shown)
+			}
+			ours[i].keepFaster(m)
 		}
+	}
+	fmt.Printf("| %s | SPIN | %s | | |\n", filepath.Base(stem), spin)
+	for i, m := range ours {
 		fmt.Printf("| | `%s` | %s | %.1f | %.2f |\n",
-			strings.TrimSpace("check "+flags), ours, spin.seconds/ours.seconds, ours.megabytes/spin.megabytes)
+			strings.TrimSpace("check "+modes[i]), m, spin.seconds/m.seconds, m.megabytes/spin.megabytes)
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ func keepTraced(l *link, p *pair, _ world.Kind) *node {
 func (c *Cursor) advance(made faults) *Cursor {
 	w := c.w
 	next := &Cursor{w: w, depth: c.depth + 1, agents: make([][]int, len(c.agents))}
-	_, next.key.hash = w.encode()
+	w.sortAgents()
+	next.key.hash, _ = w.pack()
 	next.frame = frame{left: w.next.left, bound: w.now.bound}
 	for _, from := range w.pairAt {
 		next.frame.nodes = append(next.frame.nodes, w.next.nodes[from])
@@ -111,10 +112,10 @@ func (c *Cursor) each(visit func(Transition)) (findings, error) {
 			return findings{}, err
 		}
 	}
-	copy(w.next.nodes, w.now.nodes)
+	w.next.nodes = w.now.nodes
 	take := func(pair int, e *edge) { visit(Transition{c.name(pair, e), c.advance(e.faults)}) }
 	w.plainSuccessors(take)
-	return w.otherSuccessors(take), nil
+	return w.otherSuccessors(w.survey(), take), nil
 }
 
 func (s *stepper) label(p *pair, a action) *step {

@@ -20,8 +20,8 @@ type budget struct{ lose, duplicate uint16 }
 
 func (m *Machine) newFrame() frame {
 	return frame{
-		nodes: make([]*node, len(m.pairs)), left: m.budget,
-		pending: make([]bool, m.bindings), bound: make([]int, m.slots),
+		nodes: private[*node](len(m.pairs)), left: m.budget,
+		pending: private[bool](m.bindings), bound: private[int](m.slots),
 	}
 }
 
@@ -49,10 +49,6 @@ func (m *Machine) truths(nodes []*node) (all uint64) {
 // each pair's node or the one packed pair. Its hash is made of those of its nodes, so it does not depend on their
 // numbers.
 
-func (m *Machine) budgetSize() int { return 4 * truth(m.budget != budget{}) }
-
-func (m *Machine) headSize() int { return m.budgetSize() + (m.bindings+7)>>3 }
-
 func hashHead(head []byte) (hash uint64) {
 	for _, b := range head {
 		hash = search.Mix(hash ^ uint64(b))
@@ -60,13 +56,10 @@ func hashHead(head []byte) (hash uint64) {
 	return hash
 }
 
-// encode packs w.next, with its agents in order. The result lasts until the next call.
-func (w *worker) encode() (state []byte, hash uint64) {
+// pack packs w.next, in the worker's ordering. The state lasts until the next call.
+func (w *worker) pack() (hash uint64, state []byte) {
 	f := &w.next
-	if len(w.symmetry) > 0 {
-		w.sortAgents()
-	}
-	state, at := w.state, w.budgetSize()
+	state, at := w.state, w.budgetSize
 	binary.LittleEndian.PutUint32(state, uint32(f.left.lose)<<16|uint32(f.left.duplicate))
 	var bits byte
 	for i, from := range w.bindingAt {
@@ -78,35 +71,30 @@ func (w *worker) encode() (state []byte, hash uint64) {
 	if w.memo == nil {
 		state = append(state[:at], f.nodes[0].packed...)
 		w.state = state[:cap(state)]
-		return state, search.Mix(sum + f.nodes[0].hash)
+		return search.Mix(sum + f.nodes[0].hash), state
 	}
 	nodes, weights := f.nodes, w.weights[:len(w.pairAt)]
 	for i, from := range w.pairAt {
 		n := nodes[from]
-		binary.LittleEndian.PutUint64(state[at:], n.number)
+		binary.LittleEndian.PutUint64(state[at:at+8:at+8], n.number)
 		at, sum = at+int(n.width), sum+n.hash*weights[i]
 	}
-	return state[:at], search.Mix(sum)
+	return search.Mix(sum), state[:at]
 }
 
-// Load unpacks a state into w.now, and gives the hash that encode gave.
+// Load unpacks a state into w.now, and gives the hash that pack gave.
 func (w *worker) Load(state []byte) uint64 {
-	f, at := &w.now, w.headSize()
-	sum, head := hashHead(state[:at]), state[w.budgetSize():]
-	if w.budgetSize() > 0 {
+	f, at := &w.now, w.headSize
+	sum := hashHead(state[:at])
+	if w.budgetSize > 0 {
 		left := binary.LittleEndian.Uint32(state)
 		f.left = budget{uint16(left >> 16), uint16(left)}
 	}
 	for i := range f.pending {
-		f.pending[i] = head[i>>3]>>(i&7)&1 != 0
+		f.pending[i] = state[w.budgetSize+i>>3]>>(i&7)&1 != 0
 	}
 	if w.memo == nil {
-		l := w.links[0]
-		w.sole.packed, f.nodes[0] = state[at:], &w.sole
-		l.unpack(&w.pair, w.sole.packed)
-		l.describe(&w.sole, &w.pair)
-		f.truths = w.sole.truths
-		return search.Mix(sum + search.Hash(w.sole.packed))
+		return search.Mix(sum + w.loadSole(state[at:]))
 	}
 	if !w.loadNodes(state, at, sum) {
 		w.catchUp()
@@ -115,23 +103,44 @@ func (w *worker) Load(state []byte) uint64 {
 	return search.Mix(w.sum)
 }
 
+func (w *worker) loadSole(packed []byte) (hash uint64) {
+	l := w.links[0]
+	w.sole.packed, w.now.nodes[0] = packed, &w.sole
+	l.unpack(&w.pair, packed)
+	l.describe(&w.sole, &w.pair)
+	w.now.truths = w.sole.truths
+	return search.Hash(packed)
+}
+
 // loadNodes fails if the worker has not yet heard of one of them. It calls nothing, so its loop stays in registers.
 func (w *worker) loadNodes(state []byte, at int, sum uint64) bool {
 	var truths uint64
-	for i := range w.places {
-		p := &w.places[i]
-		p.offset = at
+	places, complete := w.places, true
+	for i := range places {
+		p := &places[i]
+		p.offset = uint32(at)
 		id := uint(state[at])
-		for shift := 7; state[at] >= 0x80; shift += 7 {
-			at++
-			id = id&(1<<shift-1) | uint(state[at])<<shift
+		if at++; id >= 0x80 {
+			id, at = longNumber(state, at-1)
 		}
-		if at++; id >= uint(len(p.known)) {
+		if id >= uint(len(p.known)) {
 			return false
 		}
 		n := p.known[id]
-		w.now.nodes[i], sum, truths = n, sum+n.hash*p.weight, truths|n.truths<<(p.shift&63)
+		options := n.steps.Load()
+		w.now.nodes[i], w.options[i], complete = n, options, complete && options != nil
+		sum, truths = sum+n.hash*p.weight, truths|n.truths<<(p.shift&63)
 	}
-	w.sum, w.now.truths = sum, truths
+	w.sum, w.now.truths, w.complete = sum, truths, complete
 	return true
+}
+
+// longNumber is binary.Uvarint, small enough to be inlined.
+func longNumber(state []byte, at int) (id uint, next int) {
+	for shift := uint(0); ; shift += 7 {
+		b := state[at]
+		if id, at = id|uint(b&0x7f)<<(shift&63), at+1; b < 0x80 {
+			return id, at
+		}
+	}
 }

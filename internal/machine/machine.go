@@ -46,7 +46,10 @@ type Machine struct {
 	pairs    []pairing
 	weights  []uint64 // of each pair, in the hash of a state
 	symmetry []orbit
+	star     *star // nil if the job is not one
 	memo     *memo // nil with one pair
+
+	budgetSize, headSize int // in a packed state
 
 	bodies     []func(*frame) int // for each property that has a body
 	allGoals   []int
@@ -109,7 +112,10 @@ func New(j *job.Job, symmetric bool) (*Machine, error) {
 	}
 	if symmetric {
 		m.symmetry = m.orbits()
+		m.star = m.findStar()
 	}
+	m.budgetSize = 4 * truth(m.budget != budget{})
+	m.headSize = m.budgetSize + (m.bindings+7)/8
 	if len(m.pairs) != 1 {
 		m.memo = newMemo(m)
 	}
@@ -135,7 +141,7 @@ func (m *Machine) connect(r1, r2 *job.Role) {
 	for i := range m.count(l.roles[0]) {
 		for k := range l.cols {
 			m.weights = append(m.weights, weight(len(m.pairs)))
-			m.pairs = append(m.pairs, pairing{l, [2]int{i, k}, uint8(i*l.cols+k) % 64})
+			m.pairs = append(m.pairs, pairing{link: l, agents: [2]int{i, k}, shift: uint8(i*l.cols+k) % 64})
 		}
 	}
 }

@@ -114,7 +114,7 @@ func (m *Machine) Translate(dst []byte, rank int, state []byte) []byte {
 	if m.memo == nil {
 		return append(dst, state...)
 	}
-	head, nodes := m.headSize(), m.memo.foreign[rank]
+	head, nodes := m.headSize, m.memo.foreign[rank]
 	dst, state = append(dst, state[:head]...), state[head:]
 	for i := range m.pairs {
 		n := nodes[m.pairs[i].link.index][uvarint(&state)]

@@ -23,13 +23,17 @@ type node struct {
 }
 
 // flags say what is amiss in a pair, so that those of a state are the union of its pairs'.
-type flags uint8
+type flags uint16
 
 const (
 	noisy     flags = 1 << iota // not quiet
 	unsettled                   // noisy, time has yet to run out, or a move that is not optional is enabled
 	blocking                    // the network, a debt or an urgent move forbids a tick
 	unshared                    // violates shared_state
+	ageing                      // a tick would change the pair. In a cursor it always does
+	stirs                       // and change something that a monitor reads
+	widens                      // a plain edge has no flip
+	branching                   // it has more plain edges than steps.first holds
 	unequal                     // violates same_commitments
 )
 
@@ -40,12 +44,18 @@ type steps struct {
 	tick   *node  // nil if the pair is blocking; the node itself if time makes no difference to it
 	flags  flags  // the node's, and those of its moves that have no guard beyond the pair
 	faults faults // of the plain edges
-	widens bool   // a plain edge has no flip
+	firsts uint8
+	first  [2]change // of the plain edges, where they can be copied without a branch
+}
+
+// change is what an edge does to a packed state.
+type change struct {
+	delta uint64 // what it adds to the node's hash
+	flip  uint64 // the bits that it changes in the node's number; 0 if the two differ in width
 }
 
 type edge struct {
-	delta    uint64 // what it adds to the node's hash
-	flip     uint32 // the bits that it changes in the node's number; 0 if the two differ in width
+	change
 	kind     world.Kind
 	faults   faults
 	guarded  bool // its move's guard reads other pairs
@@ -156,6 +166,8 @@ func (w *worker) branch(into *steps, l *link, n *node, p *pair, left budget, kee
 	s.apply(p, action{kind: world.Tick})
 	if into.tick = keep(l, &s.next, world.Tick); slices.Equal(into.tick.packed, n.packed) && n.traced == nil {
 		into.tick = n
+	} else {
+		into.flags |= ageing | stirs*flags(truth(w.disturbs(l, n, into.tick)))
 	}
 	for _, m := range n.ready {
 		if m.guard == nil && m.Urgency == job.Timely && !slices.Contains(into.tick.ready, m) {
@@ -166,13 +178,20 @@ func (w *worker) branch(into *steps, l *link, n *node, p *pair, left budget, kee
 }
 
 func (s *steps) add(from *node, e edge) {
-	if e.delta = e.to.hash - from.hash; from.width == e.to.width && from.width <= 4 {
-		e.flip = uint32(from.number ^ e.to.number)
+	if e.delta = e.to.hash - from.hash; from.width == e.to.width {
+		e.flip = from.number ^ e.to.number
 	}
 	if e.guarded || e.disturbs || e.kind == world.Lose || e.kind == world.Duplicate {
 		s.other = append(s.other, e)
+		return
+	}
+	if len(s.plain) < len(s.first) {
+		s.first[s.firsts], s.firsts = e.change, s.firsts+1
 	} else {
-		s.plain, s.faults, s.widens = append(s.plain, e), s.faults|e.faults, s.widens || e.flip == 0
+		s.flags |= branching
+	}
+	if s.plain, s.faults = append(s.plain, e), s.faults|e.faults; e.flip == 0 {
+		s.flags |= widens
 	}
 }
 

@@ -21,31 +21,43 @@ type findings struct {
 
 func (f findings) final() bool { return f.flags&unsettled == 0 }
 
-// The edges that stand for a tick, which belongs to no pair. An idle one changes nothing.
-var (
-	ticking = &edge{kind: world.Tick}
-	idle    = &edge{kind: world.Tick}
-)
+// ticking is the edge of a tick, which belongs to no pair.
+var ticking = &edge{kind: world.Tick}
 
-// plainSuccessors visits the plain steps from w.now, with w.next as the outcome of each. It needs w.options.
-func (w *worker) plainSuccessors(visit func(pair int, e *edge)) {
-	now, next := &w.now, &w.next
-	next.left, next.pending = now.left, now.pending
+// w.next shares its nodes with w.now: a step puts its outcome in place while it is visited. Only a tick has its own.
+
+// survey sums up the options of w.now, and lists the pairs that have other steps than plain ones.
+func (w *worker) survey() (found findings) {
+	busy, n := w.busy[:len(w.options)], 0
 	for i, options := range w.options {
+		found.flags, found.faults = found.flags|options.flags, found.faults|options.faults
+		busy[n], n = i, n+truth(len(options.other) > 0)
+	}
+	w.busy = busy[:n]
+	return found
+}
+
+// plainSuccessors visits the plain steps from w.now, with w.next as the outcome of each.
+func (w *worker) plainSuccessors(visit func(pair int, e *edge)) {
+	next := &w.next
+	next.left, next.pending = w.now.left, w.now.pending
+	for i, options := range w.options {
+		from := next.nodes[i]
 		for k := range options.plain {
 			next.nodes[i] = options.plain[k].to
 			visit(i, &options.plain[k])
 		}
-		next.nodes[i] = now.nodes[i]
+		next.nodes[i] = from
 	}
 }
 
-// otherSuccessors likewise visits the rest, which depend on more than their own pair or change more.
-func (w *worker) otherSuccessors(visit func(pair int, e *edge)) (found findings) {
+// otherSuccessors likewise visits the rest, which depend on more than their own pair or change more. It adds to the
+// findings of a survey.
+func (w *worker) otherSuccessors(found findings, visit func(pair int, e *edge)) findings {
 	now, next := &w.now, &w.next
 	w.timely = w.timely[:0]
-	for i, options := range w.options {
-		found.flags, found.faults = found.flags|options.flags, found.faults|options.faults
+	for _, i := range w.busy {
+		options, from := w.options[i], now.nodes[i]
 		var last *move
 		allowed := false
 		for k := range options.other {
@@ -65,16 +77,18 @@ func (w *worker) otherSuccessors(visit func(pair int, e *edge)) (found findings)
 				continue
 			}
 			if next.nodes[i], next.pending = e.to, now.pending; e.disturbs {
-				next.truths = now.truths ^ (now.nodes[i].truths^e.to.truths)<<w.pairs[i].shift
+				next.truths = now.truths ^ (from.truths^e.to.truths)<<w.pairs[i].shift
 				w.watch(now.pending)
 			}
 			found.faults |= e.faults
 			visit(i, e)
-			next.nodes[i] = now.nodes[i]
+			next.nodes[i] = from
 		}
 	}
-	if found.flags&blocking == 0 {
-		w.tick(visit)
+	if found.flags&(blocking|ageing) == ageing {
+		w.next.nodes = w.ticked
+		w.tick(found, visit)
+		w.next.nodes = w.now.nodes
 	}
 	return found
 }
@@ -111,25 +125,22 @@ func (w *worker) guardHolds(f *frame, t turn) bool {
 	return t.move.guard(f) != 0
 }
 
-// tick leaves w.next changed, so it comes last.
-func (w *worker) tick(visit func(int, *edge)) {
-	next, e := &w.next, idle
-	next.left, next.pending = w.now.left, w.now.pending
+func (w *worker) tick(found findings, visit func(int, *edge)) {
+	next, truths := &w.next, uint64(0)
+	nodes, places := next.nodes[:len(w.options)], w.places[:len(w.options)]
 	for i, options := range w.options {
-		if next.nodes[i] = options.tick; options.tick != w.now.nodes[i] {
-			e = ticking
+		nodes[i], truths = options.tick, truths|options.tick.truths<<(places[i].shift&63)
+	}
+	next.left, next.pending, next.truths = w.now.left, w.now.pending, truths
+	for _, t := range w.timely {
+		if !slices.Contains(nodes[t.pair].ready, t.move) || !w.guardHolds(next, t) {
+			return
 		}
 	}
-	if e == ticking {
-		next.truths = w.truths(next.nodes)
-		for _, t := range w.timely {
-			if !slices.Contains(next.nodes[t.pair].ready, t.move) || !w.guardHolds(next, t) {
-				return
-			}
-		}
+	if found.flags&stirs != 0 {
 		w.watch(w.now.pending)
 	}
-	visit(-1, e)
+	visit(-1, ticking)
 }
 
 // watch gives w.next its pending bits, from those of the state before it.

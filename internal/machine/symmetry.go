@@ -62,7 +62,7 @@ func (m *Machine) identity() [][]int {
 }
 
 func upTo(n int) []int {
-	list := make([]int, n)
+	list := private[int](n)
 	for i := range list {
 		list[i] = i
 	}
@@ -79,12 +79,16 @@ type ordering struct {
 func (m *Machine) newOrdering() ordering {
 	o := ordering{order: m.identity(), pairAt: upTo(len(m.pairs)), bindingAt: upTo(m.bindings)}
 	if n := len(m.symmetry); n > 0 {
-		o.keys = make([]uint64, m.symmetry[n-1].agents)
+		o.keys = private[uint64](m.symmetry[n-1].agents)
 	}
 	return o
 }
 
+// sortAgents finds the ordering of w.next.
 func (w *worker) sortAgents() {
+	if len(w.symmetry) == 0 {
+		return
+	}
 	for i := range w.symmetry {
 		w.sortOrbit(&w.symmetry[i])
 	}
@@ -114,17 +118,8 @@ func (w *worker) sortAgents() {
 }
 
 func (w *worker) sortOrbit(o *orbit) {
-	nodes, keys := w.next.nodes, w.keys[:o.agents]
-	for k := range o.strands {
-		// For a role that is not sorted yet, any order gives the same sum.
-		s := &o.strands[k]
-		at, stride, weight := s.first+w.order[s.otherRole][s.otherAt]*s.otherStride, s.stride, s.weight
-		kept := -uint64(truth(k > 0))
-		for i := range keys {
-			keys[i] = keys[i]&kept + nodes[at].hash*weight
-			at += stride
-		}
-	}
+	keys := w.keys[:o.agents]
+	w.weighRows(o, keys)
 	if o.watched {
 		w.weighPending(o.role, keys)
 	}
@@ -135,6 +130,20 @@ func (w *worker) sortOrbit(o *orbit) {
 			keys[k], order[k] = keys[k-1], order[k-1]
 		}
 		keys[k], order[k] = key, i
+	}
+}
+
+func (w *worker) weighRows(o *orbit, keys []uint64) {
+	nodes := w.next.nodes
+	for k := range o.strands {
+		// For a role that is not sorted yet, any order gives the same sum.
+		s := &o.strands[k]
+		at, stride, weight := s.first+w.order[s.otherRole][s.otherAt]*s.otherStride, s.stride, s.weight
+		kept := -uint64(truth(k > 0))
+		for i := range keys {
+			keys[i] = keys[i]&kept + nodes[at].hash*weight
+			at += stride
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/search"
@@ -14,10 +15,14 @@ type worker struct {
 	sum       uint64   // now's hash, before the last mixing
 	waits     []bool   // next's pending bits, when they differ from now's
 	options   []*steps // for each pair of now
-	places    []place  // likewise
+	complete  bool     // Load found all of them in the memo
+	places    []place  // for each pair
+	busy      []int    // the pairs that have other steps than plain ones
+	ticked    []*node  // next's, after a tick
 	timely    []turn   // the guarded ones that are enabled in now
 	state     []byte
 	edits     []search.Edit
+	row       row
 	ordering
 
 	everEnabled  []bool // for each move of the job
@@ -39,7 +44,7 @@ type worker struct {
 type place struct {
 	known    []*node // the start of the memo's list for the pair's link, which can be read without the lock
 	weight   uint64
-	offset   int // in now, packed
+	offset   uint32 // in now, packed
 	shift    uint8
 	mirrored bool // in now, an earlier pair has the same steps, up to symmetry
 }
@@ -49,20 +54,29 @@ func (m *Machine) Worker() search.Worker { return m.newWorker() }
 
 func (m *Machine) newWorker() *worker {
 	w := &worker{
-		Machine: m, now: m.newFrame(), next: m.newFrame(), waits: make([]bool, m.bindings),
-		options: make([]*steps, len(m.pairs)), state: make([]byte, m.headSize()+8*len(m.pairs)+16),
-		ordering: m.newOrdering(), everEnabled: make([]bool, len(m.job.Moves)),
+		Machine: m, now: m.newFrame(), next: m.newFrame(), waits: private[bool](m.bindings),
+		options: private[*steps](len(m.pairs)), state: private[byte](m.headSize + 8*len(m.pairs) + 16),
+		ordering: m.newOrdering(), everEnabled: private[bool](len(m.job.Moves)),
 	}
+	w.next.nodes, w.ticked, w.busy = w.now.nodes, w.next.nodes, private[int](len(m.pairs))
+	w.edits = private[search.Edit](2*len(m.pairs) + 2)
+	w.places = private[place](len(m.pairs))
 	for i, p := range m.pairs {
-		w.places = append(w.places, place{weight: m.weights[i], shift: p.shift})
+		w.places[i] = place{weight: m.weights[i], shift: p.shift}
 	}
 	return w
+}
+
+// private makes a list that shares no cache line with another worker's, which would cost all that a second core gains.
+func private[T any](n int) []T {
+	margin := 128/int(reflect.TypeFor[T]().Size()) + 1
+	return make([]T, n+2*margin)[margin : margin+n : margin+n]
 }
 
 // start makes w.next the initial state.
 func (w *worker) start(keep func(*link, *pair, world.Kind) *node) {
 	for i, p := range w.pairs {
-		w.next.nodes[i] = keep(p.link, &pair{cells: make([]int32, p.link.cells), names: fresh}, world.Tick)
+		w.next.nodes[i] = keep(p.link, &pair{cells: private[int32](p.link.cells), names: fresh}, world.Tick)
 	}
 	w.next.left, w.next.truths = w.budget, w.truths(w.next.nodes)
 	w.watch(make([]bool, w.bindings))
@@ -74,19 +88,25 @@ func (w *worker) Initial() ([]byte, error) {
 	} else {
 		w.start(w.intern)
 	}
-	state, _ := w.encode()
+	w.sortAgents()
+	_, state := w.pack()
 	return slices.Clone(state), nil
 }
 
 func (w *worker) Expand(out *search.Sink) error {
-	if err := w.lookUpOptions(); err != nil {
-		return err
+	if w.memo == nil || !w.complete {
+		if err := w.workOutOptions(); err != nil {
+			return err
+		}
 	}
-	var found findings
-	if w.memo != nil && len(w.symmetry) == 0 {
-		found = w.patchSuccessors(out)
-	} else {
-		found = w.encodeSuccessors(out)
+	found := w.survey()
+	switch {
+	case w.memo != nil && len(w.symmetry) == 0:
+		found = w.patchSuccessors(found, out)
+	case w.star != nil && w.loadRow():
+		found = w.slideSuccessors(found, out)
+	default:
+		found = w.encodeSuccessors(found, out)
 	}
 	goals := w.stateGoals
 	if found.final() || found.faults != 0 || found.flags&(unshared|unequal) != 0 {
@@ -109,63 +129,17 @@ func (w *worker) Expand(out *search.Sink) error {
 	return nil
 }
 
-// encodeSuccessors packs each successor whole.
-func (w *worker) encodeSuccessors(out *search.Sink) findings {
-	w.findMirrors()
-	visit := func(pair int, e *edge) {
-		if e == ticking || e != idle && !w.places[pair].mirrored {
-			state, hash := w.encode()
-			out.Add(hash, state)
-		}
-	}
-	w.plainSuccessors(visit)
-	return w.otherSuccessors(visit)
-}
-
-// patchSuccessors is for states whose pairs keep their places. Most successors then differ from w.now in one number.
-func (w *worker) patchSuccessors(out *search.Sink) findings {
-	visit := func(pair int, e *edge) {
-		if e.flip != 0 && w.next.left == w.now.left && (!e.disturbs || slices.Equal(w.next.pending, w.now.pending)) {
-			w.edits = append(w.edits, w.places[pair].edit(w.sum, e))
-		} else if e != idle {
-			state, hash := w.encode()
-			out.Add(hash, state)
-		}
-	}
-	edits, widens := w.edits[:0], false
-	for i, options := range w.options {
-		widens = widens || options.widens
-		for k := range options.plain {
-			edits = append(edits, w.places[i].edit(w.sum, &options.plain[k]))
-		}
-	}
-	if w.edits = edits; widens {
-		w.edits = edits[:0]
-		w.plainSuccessors(visit)
-	}
-	found := w.otherSuccessors(visit)
-	out.AddEdits(w.edits)
-	return found
-}
-
-func (p *place) edit(sum uint64, e *edge) search.Edit {
-	return search.Edit{Hash: search.Mix(sum + e.delta*p.weight), At: uint32(p.offset), Flip: e.flip}
-}
-
-// lookUpOptions also makes w.next the same as w.now.
-func (w *worker) lookUpOptions() (err error) {
+func (w *worker) workOutOptions() (err error) {
 	if w.memo == nil {
-		w.options[0], w.used, w.next.nodes[0] = &w.soleSteps, 0, &w.sole
+		w.options[0], w.used = &w.soleSteps, 0
 		return w.branch(&w.soleSteps, w.links[0], &w.sole, &w.pair, w.now.left, w.borrow)
 	}
 	for i, n := range w.now.nodes {
-		options := n.steps.Load()
-		if options == nil {
-			if options, err = w.memoise(w.pairs[i].link, n); err != nil {
+		if w.options[i] = n.steps.Load(); w.options[i] == nil {
+			if w.options[i], err = w.memoise(w.pairs[i].link, n); err != nil {
 				return err
 			}
 		}
-		w.options[i], w.next.nodes[i] = options, n
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 )
 
@@ -135,7 +134,7 @@ func (s *status) merge(other status) {
 
 // trade sends each rank the successors that it owns, adds those that arrive to the sinks' batches, and sums up the
 // statuses of all ranks.
-func (c cluster) trade(own status, sinks []*Sink) (all status, err error) {
+func (c cluster) trade(own status, workers *crew) (all status, err error) {
 	if c.size == 1 {
 		return own, nil
 	}
@@ -148,7 +147,7 @@ func (c cluster) trade(own status, sinks []*Sink) (all status, err error) {
 	}
 	for rank := range c.out {
 		c.out[rank] = append(c.out[rank][:0], head...)
-		for _, sink := range sinks {
+		for _, sink := range workers.sinks {
 			if batch := sink.outbox[rank]; len(batch) > 0 {
 				c.out[rank], sink.outbox[rank] = appendPart(c.out[rank], batch), batch[:0]
 			}
@@ -170,7 +169,7 @@ func (c cluster) trade(own status, sinks []*Sink) (all status, err error) {
 			parcels = append(parcels, p)
 		}
 	}
-	c.receive(parcels, sinks)
+	c.receive(parcels, workers)
 	return all, nil
 }
 
@@ -181,19 +180,13 @@ type parcel struct {
 }
 
 // receive shares the parcels out, or else a rank with many workers would spend most of its time here on one.
-func (c cluster) receive(parcels []parcel, sinks []*Sink) {
+func (c cluster) receive(parcels []parcel, workers *crew) {
 	var next atomic.Int32
-	work := func(into *Sink) {
+	workers.share(max(len(parcels)-1, 0)*fairShare, func(into *Sink) {
 		for i := int(next.Add(1)) - 1; i < len(parcels); i = int(next.Add(1)) - 1 {
 			c.unpack(parcels[i], into)
 		}
-	}
-	var wg sync.WaitGroup
-	for i := 1; i < min(len(sinks), len(parcels)); i++ {
-		wg.Go(func() { work(sinks[i]) })
-	}
-	work(sinks[0])
-	wg.Wait()
+	})
 }
 
 func (c cluster) unpack(p parcel, into *Sink) {

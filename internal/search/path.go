@@ -88,7 +88,8 @@ func (s *search) traceBack(hash uint64) (Path, error) {
 func (s *search) least(depth int, want hint, fits func(hash uint64) bool) link {
 	var best link
 	for _, record := range s.store[want>>8].level(depth) {
-		hash := s.sinks[0].load(record)
+		state, _ := cut(record)
+		hash := s.sinks[0].load(record, state)
 		if hintOf(hash) == want && (!best.Found || hash < best.Hash) && fits(hash) {
 			best = link{hit{true, hash}, parentOf(record)}
 		}

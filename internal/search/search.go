@@ -9,7 +9,6 @@ import (
 	"context"
 	"math"
 	"runtime"
-	"sync"
 	"sync/atomic"
 )
 
@@ -68,6 +67,7 @@ type search struct {
 	cluster cluster
 	store   store
 	sinks   []*Sink
+	crew    *crew
 	halted  atomic.Bool // the context is done
 	gauge   memoryGauge
 	result  Result
@@ -83,6 +83,8 @@ func Run(ctx context.Context, m Model, opts Options) (*Result, error) {
 	for range min(opts.Workers, shards) {
 		s.sinks = append(s.sinks, newSink(m.Worker(), &s.result, s.cluster))
 	}
+	s.crew = newCrew(s.sinks)
+	defer s.crew.dismiss()
 	defer context.AfterFunc(ctx, func() { s.halted.Store(true) })()
 
 	first := s.sinks[0]
@@ -134,7 +136,7 @@ func (s *search) level(ctx context.Context) error {
 			}
 		}
 		own.Pending, own.States, own.Transitions = s.store.backlog() > 0, s.store.count(), s.transitions()
-		all, err := s.cluster.trade(own, s.sinks)
+		all, err := s.cluster.trade(own, s.crew)
 		if err != nil {
 			return err
 		}
@@ -154,12 +156,12 @@ func (s *search) level(ctx context.Context) error {
 }
 
 func (s *search) expand() error {
-	quota, roundBytes := math.MaxInt32, min(max(s.store.count()/len(s.sinks), minRoundBytes), maxRoundBytes)
+	quota, roundBytes := math.MaxInt32, min(max(2*s.store.count()/len(s.sinks), minRoundBytes), maxRoundBytes)
 	if s.MaxStates > 0 { // so as not to overshoot
 		quota = min(quota, (s.MaxStates-s.store.count())/len(s.sinks)+1)
 	}
 	var next atomic.Int32
-	s.parallel(s.store.backlog(), func(out *Sink) {
+	s.crew.share(s.store.backlog(), func(out *Sink) {
 		full := out.transitions + quota
 		working := func() bool {
 			return out.transitions < full && out.sent < roundBytes && out.err == nil && !s.halted.Load()
@@ -189,7 +191,7 @@ func (s *search) insert() {
 		records, out.kept = records+out.kept, 0
 	}
 	var next atomic.Int32
-	s.parallel(records/16, func(*Sink) {
+	s.crew.share(records/16, func(*Sink) {
 		for i := next.Add(1) - 1; i < shards; i = next.Add(1) - 1 {
 			for _, out := range s.sinks {
 				if batch := out.batches[i]; len(batch) > 0 {
@@ -199,16 +201,6 @@ func (s *search) insert() {
 			}
 		}
 	})
-}
-
-// parallel runs a task on as many workers as the amount of work, in states to expand, can keep busy.
-func (s *search) parallel(work int, task func(*Sink)) {
-	var wg sync.WaitGroup
-	for _, out := range s.sinks[1:min(len(s.sinks), 1+work/64)] {
-		wg.Go(func() { task(out) })
-	}
-	task(s.sinks[0])
-	wg.Wait()
 }
 
 func (s *search) transitions() int {

@@ -64,46 +64,51 @@ func (s *Sink) Add(hash uint64, state []byte) {
 	s.keep(hash, hintOf(s.current), state)
 }
 
-// Edit is a successor that differs from the current state in at most four bytes in a row.
+// Edit is a successor that differs from the current state in at most eight bytes in a row.
 type Edit struct {
-	Hash uint64
-	At   uint32 // the first of them
-	Flip uint32 // the bits that change, little-endian
+	Delta uint64 // its hash is Mix(sum + Delta)
+	Flip  uint64 // the bits that change, little-endian
+	At    uint32 // the first of the bytes
 }
 
 // AddEdits is a faster [Sink.Add] for successors that are edits.
-func (s *Sink) AddEdits(edits []Edit) {
+func (s *Sink) AddEdits(sum uint64, edits []Edit) {
 	size := len(s.record)
-	if s.probe != nil || s.ranks > 1 || size > slack-4 {
-		s.addEditsSlowly(edits)
-		return
-	}
-	s.transitions, s.kept, s.sent = s.transitions+len(edits), s.kept+len(edits), s.sent+size*len(edits)
-	record := *(*[slack]byte)(s.record[:slack])
-	for _, e := range edits {
-		batch := &s.batches[shardOf(e.Hash)]
-		if cap(*batch)-len(*batch) < 2*slack {
-			*batch = slices.Grow(*batch, 2*slack)
+	if s.probe == nil && s.ranks == 1 && size <= shortSize {
+		n := s.keepEdits(sum, edits)
+		s.transitions, s.kept, s.sent = s.transitions+n, s.kept+n, s.sent+size*n
+		if edits = edits[n:]; len(edits) == 0 {
+			return
 		}
-		n, at := len(*batch), int(hintSize+1+e.At)
-		to := (*[slack]byte)((*batch)[n : n+slack])
-		*to = record
-		binary.LittleEndian.PutUint16(to[:], uint16(hintOf(s.current)))
-		binary.LittleEndian.PutUint32(to[at:], binary.LittleEndian.Uint32(s.record[at:at+4])^e.Flip)
-		*batch = (*batch)[:n+size]
+	}
+	state, _ := cut(s.record)
+	s.edited = append(append(s.edited[:0], state...), make([]byte, 7)...)
+	for _, e := range edits {
+		word := s.edited[e.At:]
+		old := binary.LittleEndian.Uint64(word)
+		binary.LittleEndian.PutUint64(word, old^e.Flip)
+		s.Add(Mix(sum+e.Delta), s.edited[:len(state)])
+		binary.LittleEndian.PutUint64(word, old)
 	}
 }
 
-func (s *Sink) addEditsSlowly(edits []Edit) {
-	state, _ := cut(s.record)
-	s.edited = append(append(s.edited[:0], state...), 0, 0, 0)
-	for _, e := range edits {
-		word := s.edited[e.At:]
-		old := binary.LittleEndian.Uint32(word)
-		binary.LittleEndian.PutUint32(word, old^e.Flip)
-		s.Add(e.Hash, s.edited[:len(state)])
-		binary.LittleEndian.PutUint32(word, old)
+// keepEdits stops at the first whose batch would have to grow, and says how many it kept.
+func (s *Sink) keepEdits(sum uint64, edits []Edit) int {
+	from := windowAt(s.record, 0)
+	for i := range edits {
+		e := &edits[i]
+		batch := &s.batches[shardOf(Mix(sum+e.Delta))]
+		n := len(*batch)
+		if cap(*batch)-n < 2*slack {
+			return i
+		}
+		to, record, at := windowAt(*batch, n), *from, hintSize+1+e.At%keyHead
+		*to = record
+		binary.LittleEndian.PutUint16(to[:], uint16(hintOf(s.current)))
+		binary.LittleEndian.PutUint64(to[at:at+8], binary.LittleEndian.Uint64(from[at:at+8])^e.Flip)
+		*batch = (*batch)[:n+len(s.record)]
 	}
+	return len(edits)
 }
 
 // Reach notes that the state reaches a goal.
@@ -145,8 +150,7 @@ func (s *Sink) keep(hash uint64, parent hint, state []byte) {
 }
 
 // load makes the state of a stored record the current one.
-func (s *Sink) load(record []byte) uint64 {
-	state, _ := cut(record)
+func (s *Sink) load(record, state []byte) uint64 {
 	s.record, s.current = record, s.worker.Load(state)
 	return s.current
 }

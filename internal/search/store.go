@@ -55,11 +55,11 @@ func (sh *shard) level(depth int) iter.Seq2[address, []byte] {
 	return sh.between(sh.levels[depth-1], sh.levels[depth])
 }
 
-// pop gives the next record to expand.
-func (sh *shard) pop() []byte {
+// pop gives the next record to expand, and its state.
+func (sh *shard) pop() (record, state []byte) {
 	at := sh.settle(sh.cursor)
-	record := sh.at(at)
-	size := sizeOf(record)
+	record = sh.at(at)
+	state, size := cut(record)
 	sh.cursor, sh.backlog = sh.after(at, size), sh.backlog-1
-	return record[:size]
+	return record[:size], state
 }
