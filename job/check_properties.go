@@ -3,6 +3,7 @@ package job
 import (
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
@@ -87,7 +88,7 @@ func (c *checker) property(entry yamldoc.Pair) *Property {
 	case fields["eventually"] != nil:
 		c.Errorf(fields["eventually"], "`eventually` goes with `whenever`; for the end of every run, use `finally`")
 	case p.Kind.BuiltIn():
-		c.Errorf(entry.Key, "%s needs one of %s", what, nearmiss.Alternatives(names(Always, Whenever)))
+		c.Errorf(entry.Key, "%s needs one of %s", what, english.Or(names(Always, Whenever)))
 	case fields["for"] != nil:
 		c.Errorf(fields["for"], "`for` goes with `whenever` only; here, write `all(… for NAME in ROLE)`")
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
@@ -74,7 +75,7 @@ func (p *phrase) keyword(example string, choices ...string) string {
 	if meant, ok := nearmiss.Find(w.Text, choices); ok {
 		hint = nearmiss.Hint(w.Text, []string{meant})
 	}
-	p.fail(w, "found %s, but expected %s%s", w, nearmiss.Alternatives(choices), hint)
+	p.fail(w, "found %s, but expected %s%s", w, english.Or(choices), hint)
 	return ""
 }
 

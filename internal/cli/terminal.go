@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"strconv"
-	"strings"
 
 	"golang.org/x/term"
 )
@@ -71,43 +69,4 @@ func (w *checkedWriter) Write(p []byte) (n int, err error) {
 		n, w.failure = w.Writer.Write(p)
 	}
 	return n, w.failure
-}
-
-// grouped writes a count with commas between the thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
-// counted writes "1 step" or "2 steps".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun = plural(noun)
-	}
-	return grouped(n) + " " + noun
-}
-
-// plural leaves alone what does not look like an English noun, since users name their own roles.
-func plural(noun string) string {
-	end := noun[max(0, len(noun)-2):]
-	switch {
-	case len(end) < 2 || strings.Trim(end, "abcdefghijklmnopqrstuvwxyz") != "" || end[1] == 's' && end != "ss":
-		return noun
-	case end == "ss" || end == "ch" || end == "sh" || end[1] == 'x':
-		return noun + "es"
-	case end[1] == 'y' && !strings.Contains("aeiou", end[:1]):
-		return noun[:len(noun)-1] + "ies"
-	}
-	return noun + "s"
-}
-
-// listed writes "a", "a and b" or "a, b and c".
-func listed(items []string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sccheck/sccheck/internal/english"
 )
 
 // longest bounds the words that are compared: nobody types a longer one.
@@ -33,19 +35,14 @@ func Hint(word string, known []string) string {
 	if meant, ok := Find(word, known); ok {
 		return fmt.Sprintf("; did you mean %q?", meant)
 	}
-	if list := Alternatives(known); list != "" && len(list) <= 160 {
+	if list := english.Or(known); list != "" && len(list) <= 160 {
 		return "; expected " + list
 	}
 	return ""
 }
 
 // Alternatives joins words as "a, b or c".
-func Alternatives(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
-}
+func Alternatives(words []string) string { return english.Or(words) }
 
 // within reports whether so many insertions, deletions, replacements and swaps of neighbours can turn a into b.
 func within(edits int, a, b []rune) bool {

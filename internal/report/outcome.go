@@ -1,6 +1,6 @@
 package report
 
-import "fmt"
+import "github.com/sccheck/sccheck/internal/english"
 
 // Outcome words the verdict, and how it stands to what was expected.
 func (r Result) Outcome() string {
@@ -9,14 +9,10 @@ func (r Result) Outcome() string {
 	}
 	text := string(r.Verdict)
 	if r.Run != nil {
-		steps := fmt.Sprintf("%d steps", len(r.Run.Chart.Rows))
-		if len(r.Run.Chart.Rows) == 1 {
-			steps = "1 step"
-		}
 		if r.Verdict == Holds {
 			text += ", shown"
 		}
-		text += " in " + steps
+		text += " in " + english.Counted(len(r.Run.Chart.Rows), "step")
 	}
 	switch {
 	case r.Expected == "" || r.Verdict == Unknown:

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/sccheck/sccheck/internal/plaintext"
 )
 
 // MaxErrors is how many errors are reported before a checker gives up.
@@ -142,7 +142,7 @@ func excerpt(line []rune, column int) string {
 	if to < len(line) {
 		after += "…"
 	}
-	return "\n    " + before + after + "\n    " + strings.Repeat(" ", cells(before)) + "^"
+	return "\n    " + before + after + "\n    " + strings.Repeat(" ", plaintext.Width(before)) + "^"
 }
 
 func printable(text string) string {
@@ -158,18 +158,4 @@ func printable(text string) string {
 		}
 	}
 	return b.String()
-}
-
-// cells is the width of text in a terminal.
-func cells(text string) (n int) {
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.Is(unicode.Mn, r):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			n += 2
-		default:
-			n++
-		}
-	}
-	return n
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 )
 
@@ -116,7 +117,7 @@ func (c *Checker) Int(n *Node, what string, least, most int, words ...string) (i
 		if meant, ok := nearmiss.Find(text, words); ok {
 			hint = nearmiss.Hint(text, []string{meant})
 		}
-		expected := nearmiss.Alternatives(append([]string{"a whole number"}, words...))
+		expected := english.Or(append([]string{"a whole number"}, words...))
 		c.Errorf(n, "%s must be %s, not %s%s", what, expected, Quote(text), hint)
 	case value < least && least < 0:
 		c.Errorf(n, "%s is %.60s, below the limit of %d", what, text, least)
