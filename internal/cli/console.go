@@ -53,12 +53,7 @@ func (c *console) section(title string, s report.Section, which string) {
 	c.blank()
 	c.verdicts(s.Results)
 	c.blank()
-	for _, r := range s.Results {
-		if r.Run != nil && (r.Unexpected() || which == explainAll || which == explainViolated && r.Verdict == report.Violated) {
-			c.run(r.Name, r.Run.Chart)
-			c.blank()
-		}
-	}
+	c.runs(s.Results, which)
 	for _, warning := range s.Warnings {
 		c.styled(yellow, "warning: "+warning)
 	}
@@ -104,12 +99,38 @@ func mark(r report.Result) (sign string, st style) {
 	return "✓", green
 }
 
+// runs draws each chart once: one fault often breaks several properties.
+func (c *console) runs(results []report.Result, which string) {
+	drawn := map[string]report.Result{}
+	for _, r := range results {
+		if r.Run == nil || !(r.Unexpected() || which == explainAll || which == explainViolated && r.Verdict == report.Violated) {
+			continue
+		}
+		steps := r.Run.Chart
+		rows := c.rows(steps)
+		switch twin, ok := drawn[rows]; {
+		case !ok:
+			c.run(r.Name, steps)
+			drawn[rows] = r
+		case twin.Run.Chart.Caption == steps.Caption:
+			c.paragraph(fmt.Sprintf("%s: the cause and the run are those of %s, above.", r.Name, twin.Name))
+		default:
+			c.paragraph(fmt.Sprintf("%s: %s\nThe run is that of %s, above.", r.Name, steps.Caption, twin.Name))
+		}
+		c.blank()
+	}
+}
+
 // run prints the cause of a run, and its chart.
 func (c *console) run(name string, steps chart.Chart) {
 	c.paragraph(name + ": " + steps.Caption)
 	c.blank()
+	fmt.Fprint(c.to, c.rows(steps))
+}
+
+func (c *console) rows(steps chart.Chart) string {
 	steps.Title, steps.Caption = "", ""
-	fmt.Fprint(c.to, steps.Text(c.width))
+	return steps.Text(c.width)
 }
 
 // summary prints the last line.

@@ -15,10 +15,7 @@ func (a *app) graphCommand() *cobra.Command {
 		Use:   "graph JOB",
 		Short: "Print the whole state graph of a small job as Graphviz DOT",
 		Long: `Print the whole state graph of a small job as Graphviz DOT, with the states that
-violate a property and a shortest path to one marked.
-
-If it is refused as too big, use --set for fewer agents or shorter windows, or
-raise --max-states.`,
+violate a property and a shortest path to one marked.`,
 		Example: `  sccheck graph ambiguity | dot -Tsvg > states.svg
   sccheck graph contract-net --variant punctual --set roles.bidder=1`,
 		Args:              oneArgument("a job"),
@@ -33,7 +30,7 @@ raise --max-states.`,
 			}
 			g, err := stategraph.Build(cmd.Context(), t.job, int(maxStates))
 			if err != nil {
-				return usageError(cmd, "%s: %w", t.name, err)
+				return fmt.Errorf("%s: %w", t.name, err)
 			}
 			fmt.Fprint(a.out, g.DOT())
 			return nil

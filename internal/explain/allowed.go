@@ -43,6 +43,22 @@ func (t *teller) allowed(step int, facts []fact) {
 	}
 }
 
+// premature tells of the move behind a step, or of a proposal that it answers, if that rested on an outdated record.
+func (t *teller) premature(step int) {
+	if step == 0 || len(t.told) > 0 {
+		return
+	}
+	moves := []world.Event{t.behind(step)}
+	for _, p := range where(t.replies, func(p *reply) bool { return p.said.step == moves[0].Number }) {
+		moves = append(moves, t.event(p.said.referent().proposal.Time.Step))
+	}
+	for _, e := range moves {
+		if e.Step.Kind == world.Tick || t.outOfDate(e) {
+			return
+		}
+	}
+}
+
 // behind is the move that a step makes, or whose utterance it is about. A tick stands for itself.
 func (r *run) behind(step int) world.Event {
 	if p := r.event(step).Packet; p != nil {

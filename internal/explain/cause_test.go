@@ -118,6 +118,26 @@ func TestCausesOfOwnProperties(t *testing.T) {
 			'all(b.accepted(task) < 1 for b in bob)' is false for b = bob2: 'b.accepted(task)' is 1.
 			bob2 holds task (step 2).
 			In step 2, bob2 could say agree: no guard holds that move back.`},
+		{"always, by a discharge that found no copy", "deal\nnetwork.order=unordered\nmoves.release={by: bob, say: propose discharge task within 1}\n" +
+			"moves.thank.by=alice\nproperties.p.never=bob.cancelled(task) and alice.accepted(task)", "p",
+			"say request, deliver, say agree, say release, deliver release, say thank, deliver thank, deliver agree", []int{7, 8}, `
+			'bob.cancelled(task) and alice.accepted(task)' is true.
+			bob has cancelled task (step 7); alice holds task (step 8).
+			alice accepted release (thank, step 6) with no copy of task to cancel, while bob cancelled its own in step 7: release (step 4) had overtaken agree (step 3), which had not yet reached alice.`},
+		{"never, among many idle agents", "deal\nroles.bob=9\nmoves.request.when=not any(sent(request, b) for b in bob)\n" +
+			"properties.p.never=any(alice.sent(request, b) for b in bob)", "p", "say request bob2", []int{1}, `
+			'any(alice.sent(request, b) for b in bob)' is true for b = bob2.
+			alice has said request to bob2 (step 1).
+			In step 1, alice could say request to bob2: its guard asks only for 'not any(sent(request, b) for b in bob)', and alice had not said request to bob1, bob2, bob3 or 6 more.`},
+		{"finally, by a record that is out of date", "deal\nnetwork.order=fifo\nreplies.timed=sent\nmoves.request.times=1\n" +
+			"moves.give_up={by: alice, to: bob, when: expired(request)}\nproperties.p.finally=bob.received(give_up) implies bob.sent(refuse)", "p",
+			"say request, deliver, say agree, tick, tick, say give_up, deliver agree, deliver, do finish", []int{6}, `
+			'bob.received(give_up) implies bob.sent(refuse)' is false at the end.
+			bob has received give_up (step 8) and has not said refuse.
+			In step 6, alice could say give_up, because alice had seen request expire (step 5).
+			But bob's agree (step 3) was still on its way.
+			` + ends + `the only move left, release, is optional.
+			bob cannot say refuse: request (step 1) is already answered by agree (step 3).`},
 		{"always, from the start", "deal\nproperties.p.always=bob.accepted(task)", "p", "", nil, `
 			'bob.accepted(task)' is false from the start.
 			bob does not hold task.`},

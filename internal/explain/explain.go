@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
@@ -30,7 +31,7 @@ func Property(p *job.Property, end *world.State) Account {
 	if p.Kind == job.Possible {
 		verb, shown = "witness", "witnessed"
 	}
-	title := fmt.Sprintf("%s: %s in %s", p.Name, shown, count(end.Len(), "step"))
+	title := fmt.Sprintf("%s: %s in %s", p.Name, shown, english.Counted(end.Len(), "step"))
 	switch {
 	case !end.Shows(p):
 		title = p.Name + ": not shown by this run"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
@@ -42,7 +43,7 @@ func (r *run) clauses(ev *evidence) string {
 		clauses = append(clauses, unrest(ev.state))
 	}
 	text := r.join(clauses, ev.state)
-	if len(ev.facts) > mostClauses {
+	if len(r.grouped(ev.facts, ev.state)) > mostClauses || len(ev.facts) >= mostFacts {
 		text += "; and so on"
 	}
 	return text
@@ -50,15 +51,39 @@ func (r *run) clauses(ev *evidence) string {
 
 // describe gives a clause for each of the facts, or for the few that say most.
 func (r *run) describe(facts []fact, s *world.State) (clauses []clause) {
-	if len(facts) > mostClauses { // what has happened says more than what has not
-		facts = slices.Clone(facts)
-		slices.SortStableFunc(facts, func(a, b fact) int { return min(b.in(s), 1) - min(a.in(s), 1) })
-		facts = facts[:mostClauses]
+	groups := r.grouped(facts, s)
+	if len(groups) > mostClauses { // what has happened says more than what has not
+		slices.SortStableFunc(groups, func(a, b []query) int { return min(b[0].in(s), 1) - min(a[0].in(s), 1) })
+		groups = groups[:mostClauses]
 	}
-	for _, f := range facts {
-		clauses = append(clauses, r.clause(f.query, s))
+	for _, group := range groups {
+		q := group[0]
+		if len(group) == 1 {
+			clauses = append(clauses, r.clause(q, s))
+			continue
+		}
+		w, others := wordings[q.fn], abridged(each(group, func(q query) string { return string(q.other) }))
+		subject := fmt.Sprint(r.subject(q), " ", w.preposition, " ", english.Or(others))
+		clauses = append(clauses, clause{string(q.holder), fmt.Sprintf(w.zero, subject)})
 	}
 	return distinct(clauses)
+}
+
+// grouped puts together the queries that have been 0 all along, and differ only in the other agent.
+func (r *run) grouped(facts []fact, s *world.State) (groups [][]query) {
+	idle := map[query]int{} // the group of a query without its other agent
+	for _, f := range facts {
+		if _, worded := wordings[f.fn]; worded && len(r.changed(f.query, s)) == 0 {
+			key := query{fn: f.fn, subject: f.subject, holder: f.holder}
+			if i, ok := idle[key]; ok {
+				groups[i] = distinct(append(groups[i], f.query))
+				continue
+			}
+			idle[key] = len(groups)
+		}
+		groups = append(groups, []query{f.query})
+	}
+	return groups
 }
 
 // join names each subject once. It speaks of any state but the last in the past tense.
@@ -71,7 +96,7 @@ func (r *run) join(clauses []clause, s *world.State) string {
 	}
 	subjects := distinct(each(clauses, func(c clause) string { return c.subject }))
 	return strings.Join(each(subjects, func(subject string) string {
-		return subject + " " + and(each(where(clauses, func(c clause) bool { return c.subject == subject }), predicate))
+		return subject + " " + english.And(each(where(clauses, func(c clause) bool { return c.subject == subject }), predicate))
 	}), "; ")
 }
 
@@ -165,7 +190,7 @@ func (r *run) age(q query, s *world.State) clause {
 		c := r.clause(last, s)
 		return clause{c.subject, c.predicate + " (which makes its age 0)"}
 	}
-	return clause{r.toward(r.subject(q), "with", q.other), fmt.Sprintf("is %s old for %s", count(q.in(s), "tick"), q.holder)}
+	return clause{r.toward(r.subject(q), "with", q.other), fmt.Sprintf("is %s old for %s", english.Counted(q.in(s), "tick"), q.holder)}
 }
 
 // witnessed is the query that counts the utterances of a query's move in the same record.

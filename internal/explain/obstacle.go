@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
 )
@@ -68,7 +69,7 @@ func (r *run) outside(a *act, p pfp.Proposal) string {
 		if skew < 0 {
 			way, skew = "behind", -skew
 		}
-		why += fmt.Sprintf(". That clock is %d %s %s %s's", skew, number(int(skew), "tick", "ticks"), way, a.before.Peer)
+		why += fmt.Sprintf(". That clock is %s %s %s's", english.Counted(int(skew), "tick"), way, a.before.Peer)
 	}
 	return why
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
@@ -32,6 +33,7 @@ func (t *teller) own(p *job.Property) {
 	case job.Always, job.Never:
 		t.allowed(t.turningPoint(p.Body), ev.facts)
 	case job.Finally, job.Whenever:
+		t.premature(t.lastChange(ev.facts))
 		t.stuck(ev)
 		if len(t.marked) == 0 {
 			t.mark(t.lastChange(ev.facts))
@@ -60,7 +62,7 @@ func (t *teller) unmet(p *job.Property) *evidence {
 	}
 	opening, since := "", "at the start"
 	if len(names) > 0 {
-		opening = "For " + and(names) + ", "
+		opening = "For " + english.And(names) + ", "
 	}
 	if wait.Since > 0 {
 		since = "after " + steps(wait.Since)
@@ -76,7 +78,7 @@ func parts(whole expr.Expr, ev *evidence) (text string) {
 		names = append(names, fmt.Sprintf("%s = %s", q.Var.Name, ev.picked[q]))
 	}
 	if len(names) > 0 {
-		text = " for " + and(names)
+		text = " for " + english.And(names)
 	}
 	// A comparison has one value only where all its agents are named.
 	if named := where(ev.comparisons, func(c comparison) bool { return c.bound <= len(names) }); len(named) <= 2 {
@@ -87,7 +89,7 @@ func parts(whole expr.Expr, ev *evidence) (text string) {
 	if len(values) == 0 {
 		return text
 	}
-	return text + ": " + and(distinct(values))
+	return text + ": " + english.And(distinct(values))
 }
 
 // sides gives the value of each side of a comparison that is not a plain number.
@@ -142,9 +144,13 @@ func (t *teller) misfires(facts []fact) {
 	}
 }
 
-// push is the way in which a reply, if it is taken as it was meant, moves a query: 1, -1 or 0.
+// push is the way in which a reply, if it is taken as it was meant, moves a query: 1, -1 or 0. A discharge counts even
+// if only its addressee had a copy to cancel.
 func (r *run) push(p *reply, q query) int {
-	said := p.said
+	said, gain := p.said, p.said.gain()
+	if slices.ContainsFunc(p.heard, (*act).cancels) {
+		gain = -1
+	}
 	if !said.commitment().Between(q.holder, q.other) {
 		return 0
 	}
@@ -153,9 +159,9 @@ func (r *run) push(p *reply, q query) int {
 		case r.instance(q) != said.commitment() || q.fn == expr.Performed || q.fn == expr.Failed:
 			return 0
 		case q.fn == expr.Cancelled:
-			return max(-said.gain(), 0)
+			return max(-gain, 0)
 		}
-		return said.gain()
+		return gain
 	}
 	switch {
 	case said.referent().proposal.SpeechAct.Label != r.subject(q):

@@ -4,26 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/sccheck/sccheck/internal/english"
+	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 )
 
-// and joins items as a list in a sentence.
-func and(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
-}
+// some lists items in a sentence.
+func some(items []string) string { return english.And(abridged(items)) }
 
-// some is like and, but only counts the items after the first few.
-func some(items []string) string {
+// abridged only counts the items after the first few.
+func abridged(items []string) []string {
 	const few = 3
 	if len(items) > few+1 {
 		items = append(items[:few:few], fmt.Sprintf("%d more", len(items)-few))
 	}
-	return and(items)
+	return items
 }
 
 // tally is like some, but names equal items once, with how often they occur.
@@ -62,8 +58,6 @@ func number(n int, one, many string) string {
 	return many
 }
 
-func count(n int, thing string) string { return fmt.Sprintf("%d %s", n, number(n, thing, thing+"s")) }
-
 func steps(numbers ...int) string {
 	return number(len(numbers), "step ", "steps ") + some(each(numbers, strconv.Itoa))
 }
@@ -75,10 +69,10 @@ func cite(u *model.Utterance) string {
 
 func window(i model.Interval) string { return fmt.Sprintf("[%d,%d]", i.From.Tick, i.Until.Tick) }
 
-// code quotes an expression on one line, and only the start of a long one.
-func code(e fmt.Stringer) string {
+// code quotes an expression, or only the start of a long one.
+func code(e job.Expression) string {
 	const longest = 160
-	text := []rune(strings.Join(strings.Fields(e.String()), " "))
+	text := []rune(e.String())
 	if len(text) > longest {
 		text = append(text[:longest], '…')
 	}

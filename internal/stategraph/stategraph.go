@@ -39,7 +39,7 @@ func Build(ctx context.Context, j *job.Job, maxStates int) (chart.Graph, error) 
 			return chart.Graph{}, err
 		}
 		if len(vertices) > maxStates {
-			return chart.Graph{}, fmt.Errorf("the graph has more than %d states, which is too many to read", maxStates)
+			return chart.Graph{}, fmt.Errorf("the graph has more than %d states, which is too many to read: use fewer agents or shorter windows, or raise --max-states", maxStates)
 		}
 		view, err := vertices[from].cursor.View()
 		if err != nil {
