@@ -64,13 +64,14 @@ func (w *worker) catchUp() {
 
 // memoise works out the steps of an interned node. Two workers may do so at once, and get the same.
 func (w *worker) memoise(l *link, n *node) (*steps, error) {
-	found := &steps{}
 	l.unpack(&w.pair, n.packed)
-	if err := w.branch(found, l, n, &w.pair, w.budget, w.intern); err != nil {
+	if err := w.branch(&w.steps, l, n, &w.pair, w.budget, w.intern); err != nil {
 		return nil, err
 	}
-	n.steps.Store(found)
-	return found, nil
+	found, edges := w.steps, slices.Concat(w.steps.plain, w.steps.other) // no larger than they need be
+	found.plain, found.other = edges[:len(found.plain)], edges[len(found.plain):]
+	n.steps.Store(&found)
+	return &found, nil
 }
 
 // News lists the pair states that were interned since the last call.

@@ -29,15 +29,15 @@ type worker struct {
 	newlyEnabled []int  // those that the search has yet to be told of
 
 	stepper stepper
+	steps   steps
 	actions []action
 	pair    pair
 	packed  []byte
 
 	// With one pair, these take the place of the memo.
-	sole      node
-	soleSteps steps
-	outcomes  []*node
-	used      int
+	sole     node
+	outcomes []*node
+	used     int
 }
 
 // place is what a worker needs at hand to read and patch the number of one pair.
@@ -131,8 +131,8 @@ func (w *worker) Expand(out *search.Sink) error {
 
 func (w *worker) workOutOptions() (err error) {
 	if w.memo == nil {
-		w.options[0], w.used = &w.soleSteps, 0
-		return w.branch(&w.soleSteps, w.links[0], &w.sole, &w.pair, w.now.left, w.borrow)
+		w.options[0], w.used = &w.steps, 0
+		return w.branch(&w.steps, w.links[0], &w.sole, &w.pair, w.now.left, w.borrow)
 	}
 	for i, n := range w.now.nodes {
 		if w.options[i] = n.steps.Load(); w.options[i] == nil {
