@@ -61,6 +61,10 @@ func (c *checker) format(root *yamldoc.Node) bool {
 		c.Errorf(n, "this job has format version %d, but this release reads version %d: upgrade sccheck", v, version)
 		return false
 	}
+	if root.Get("job") != nil && root.Get("steps") != nil {
+		c.Errorf(root, "this is a saved run, not a job: use `sccheck show` or `sccheck replay`")
+		return false
+	}
 	return true
 }
 

@@ -87,7 +87,7 @@ func (c *checker) role(n *yamldoc.Node, what string) *Role {
 		return c.Roles[i]
 	}
 	if !c.Full() {
-		c.Errorf(n, "%s", c.scope.Explain("role", expr.Word{Text: name}))
+		c.Errorf(n, "%s", c.scope.Explain(expr.ARole, expr.Word{Text: name}))
 	}
 	return nil
 }

@@ -150,7 +150,7 @@ func (p *phrase) commitment() *Commitment {
 	case !expr.IsName(w.Text):
 		p.fail(w, "expected a commitment, found %s", w)
 	default:
-		p.fail(w, "%s", p.c.scope.Explain("commitment", w))
+		p.fail(w, "%s", p.c.scope.Explain(expr.ACommitment, w))
 	}
 	return nil
 }

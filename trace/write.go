@@ -3,7 +3,6 @@ package trace
 import (
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/nearmiss"
@@ -23,20 +22,8 @@ const (
 	ITF     Format = "itf"     // Apalache's Informal Trace Format: every state, as JSON
 )
 
-// ParseFormat gives the format with a name. Its error suggests what was meant.
-func ParseFormat(name string) (Format, error) {
-	known := []string{string(Text), string(DOT), string(SVG), string(HTML), string(Mermaid), string(ITF)}
-	if !slices.Contains(known, name) {
-		return "", fmt.Errorf("unknown format %q%s", name, nearmiss.Hint(name, known))
-	}
-	return Format(name), nil
-}
-
 // Write shows the run in a format. The same run always gives the same bytes.
 func (r *Run) Write(w io.Writer, f Format) error {
-	if _, err := ParseFormat(string(f)); err != nil {
-		return err
-	}
 	account := explain.Property(r.Property, r.End)
 	var text string
 	switch f {
@@ -56,6 +43,9 @@ func (r *Run) Write(w io.Writer, f Format) error {
 		text = string(page)
 	case ITF:
 		return writeITF(w, account)
+	default:
+		known := []string{string(Text), string(DOT), string(SVG), string(HTML), string(Mermaid), string(ITF)}
+		return fmt.Errorf("unknown format %q%s", f, nearmiss.Hint(string(f), known))
 	}
 	_, err := io.WriteString(w, text)
 	return err

@@ -116,7 +116,7 @@ func (r *batchRun) run(ctx context.Context, t task) {
 	case r.json:
 		r.printJSON(section, f)
 	case started:
-		r.console.section(t.job.Name, section, r.explain.value)
+		r.console.section(t.job.Name, section, explained(r.explain.value))
 	default:
 		r.tally.skipped++
 	}

@@ -10,12 +10,18 @@ import (
 	"github.com/sccheck/sccheck/internal/report"
 )
 
-// The values of --explain.
+// explained is the value of --explain: which runs to print.
+type explained string
+
 const (
-	explainViolated   = "violated"
-	explainUnexpected = "unexpected"
-	explainAll        = "all"
+	explainViolated   explained = "violated"
+	explainUnexpected explained = "unexpected"
+	explainAll        explained = "all"
 )
+
+func (e explained) includes(r report.Result) bool {
+	return r.Run != nil && (r.Unexpected() || e == explainAll || e == explainViolated && r.Verdict == report.Violated)
+}
 
 // console prints for a person. It escapes all text, and fits it to the screen.
 type console struct {
@@ -43,7 +49,7 @@ func (c *console) styled(st style, text string) {
 }
 
 // section prints the bounds and verdicts of a job, and the runs that --explain asks for.
-func (c *console) section(title string, s report.Section, which string) {
+func (c *console) section(title string, s report.Section, which explained) {
 	heading := plaintext.Escape(s.Name())
 	if title != "" {
 		heading += ": " + plaintext.Escape(title)
@@ -100,10 +106,10 @@ func mark(r report.Result) (sign string, st style) {
 }
 
 // runs draws each chart once: one fault often breaks several properties.
-func (c *console) runs(results []report.Result, which string) {
+func (c *console) runs(results []report.Result, which explained) {
 	drawn := map[string]report.Result{}
 	for _, r := range results {
-		if r.Run == nil || !(r.Unexpected() || which == explainAll || which == explainViolated && r.Verdict == report.Violated) {
+		if !which.includes(r) {
 			continue
 		}
 		steps := r.Run.Chart

@@ -112,7 +112,13 @@ type choice struct {
 }
 
 // oneOf makes a choice whose default is the first option.
-func oneOf(options ...string) *choice { return &choice{options[0], options} }
+func oneOf[T ~string](options ...T) *choice {
+	c := &choice{value: string(options[0])}
+	for _, option := range options {
+		c.options = append(c.options, string(option))
+	}
+	return c
+}
 
 func (c *choice) Type() string   { return strings.Join(c.options, "|") }
 func (c *choice) String() string { return c.value }

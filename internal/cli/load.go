@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,6 @@ import (
 	"github.com/sccheck/sccheck/examples"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/trace"
 )
 
 const (
@@ -121,22 +119,10 @@ func (a *app) sources(arg string) []source {
 	}
 	var sources []source
 	for _, e := range entries {
-		file, err := loadJob(e.Path)
+		file, err := job.Load(e.Path)
 		sources = append(sources, source{e.Name, file, err, e.Path != arg})
 	}
 	return sources
-}
-
-// loadJob tells a saved run from a bad job.
-func loadJob(path string) (*job.File, error) {
-	if filepath.Ext(path) == ".json" {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() { // a pipe can be read only once
-			if _, err := trace.Load(path); err == nil {
-				return nil, fmt.Errorf("%s: this is a saved run, not a job: use `sccheck show` or `sccheck replay`", path)
-			}
-		}
-	}
-	return job.Load(path)
 }
 
 func exampleSource(name string) source {
@@ -146,6 +132,9 @@ func exampleSource(name string) source {
 }
 
 func noSuchJob(arg string) error {
+	if arg == "" { // as from an unset shell variable
+		return errors.New("the name of a job is empty")
+	}
 	hint := "`sccheck examples` lists the examples"
 	if near, ok := nearmiss.Find(arg, examples.Names()); ok {
 		hint = "did you mean the example " + near + "?"

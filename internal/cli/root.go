@@ -115,3 +115,10 @@ what, or you see the shortest conversation in which they do not.`,
 	a.addHelp(root)
 	return root
 }
+
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.checkCommand(), a.simulateCommand(), a.showCommand(), a.replayCommand(), a.graphCommand(), a.auditCommand(),
+		a.observeCommand(), a.policiesCommand(), a.examplesCommand(), a.schemaCommand(), a.versionCommand(),
+	}
+}

@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) showCommand() *cobra.Command {
-	format := oneOf(string(trace.Text), string(trace.DOT), string(trace.SVG), string(trace.HTML), string(trace.Mermaid), string(trace.ITF))
+	format := oneOf(trace.Text, trace.DOT, trace.SVG, trace.HTML, trace.Mermaid, trace.ITF)
 	cmd := &cobra.Command{
 		Use:   "show TRACE",
 		Short: "Draw a saved run",

@@ -353,7 +353,7 @@ func (p *parser) binding() Agent {
 	role, ok := p.scope.Roles.Find(word.Text)
 	if !ok {
 		role = Unknown
-		p.unknown("role", word)
+		p.unknown(ARole, word)
 	}
 	return Agent{name.Text, role, Slot(len(p.bound))}
 }

@@ -23,12 +23,12 @@ func (p *parser) query(start int, holder *Word, function Word) Expr {
 		return &Number{}
 	}
 	q := &Query{Func: Func(f), Holder: p.holder(holder, function)}
-	kind, table := "commitment", &p.scope.Commitments
+	kind, table := ACommitment, &p.scope.Commitments
 	if q.Func.OfMove() {
-		kind, table = "move", &p.scope.Moves
+		kind, table = AMove, &p.scope.Moves
 	}
 	p.expect("(", "(")
-	name := p.name("the name of a " + kind)
+	name := p.name("the name of a " + string(kind))
 	var known bool
 	if q.Subject, known = table.Find(name.Text); !known {
 		p.unknown(kind, name)
@@ -163,7 +163,7 @@ func (p *parser) noAgent(w Word, isRole bool) {
 	}
 }
 
-func (p *parser) unknown(kind string, name Word) {
+func (p *parser) unknown(kind Kind, name Word) {
 	if !p.stopped {
 		p.errorf(name, "%s", p.scope.Explain(kind, name))
 	}

@@ -72,10 +72,20 @@ func errorAt(w Word, format string, args ...any) Error {
 	return Error{w.At, fmt.Sprintf(format, args...)}
 }
 
-// Explain says why a name is not a role, a commitment or a move, as kind has it.
-func (s *Scope) Explain(kind string, name Word) string {
-	tables := map[string][]string{"role": s.Roles.Names, "commitment": s.Commitments.Names, "move": s.Moves.Names}
-	for _, other := range []string{"commitment", "move", "role"} {
+// Kind is what a name can stand for.
+type Kind string
+
+// The kinds of name.
+const (
+	ARole       Kind = "role"
+	ACommitment Kind = "commitment"
+	AMove       Kind = "move"
+)
+
+// Explain says why a name is not of a kind.
+func (s *Scope) Explain(kind Kind, name Word) string {
+	tables := map[Kind][]string{ARole: s.Roles.Names, ACommitment: s.Commitments.Names, AMove: s.Moves.Names}
+	for _, other := range []Kind{ACommitment, AMove, ARole} {
 		if slices.Contains(tables[other], name.Text) {
 			return fmt.Sprintf("expected a %s, but %s is a %s", kind, name, other)
 		}
