@@ -9,10 +9,9 @@ import (
 
 // A Graph is a labelled state graph.
 type Graph struct {
-	Title   string
-	Caption string // drawn under the title, if any
-	States  []State
-	Edges   []Edge
+	Title  string
+	States []State
+	Edges  []Edge
 }
 
 // A State is a node of a Graph.
@@ -32,7 +31,7 @@ type Edge struct {
 
 // DOT draws the graph for Graphviz.
 func (g Graph) DOT() string {
-	out := newDOT(g.Title, strings.TrimSpace(g.Caption+"\n"+g.legend()))
+	out := newDOT(g.Title, g.legend())
 	nodes := make([]dot.Node, len(g.States))
 	for i, s := range g.States {
 		nodes[i] = s.draw(out, i)
