@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -95,7 +96,7 @@ func (h *hunt) run(limit int) {
 		}
 		next := h.sketcher.spot(h.take(at, step), at)
 		h.Transitions += next.Len() - at.Len()
-		h.effort += weight(next.State) + (next.Len()-at.Len())/16
+		h.effort += weight(next.State)
 		h.made[step.Move] = true
 		if h.archive.note(at, next) {
 			h.lastNews = h.effort
@@ -116,23 +117,39 @@ func (h *hunt) take(at spot, step world.Step) *world.State {
 	if h.rng.IntN(4) == 0 {
 		more = h.rng.IntN(more)
 	}
-	for range more {
+	cost := tickCost(s)
+	for range min(more, 16*h.longest/cost) {
 		later, err := s.Apply(step)
-		if err != nil {
+		if err != nil || h.ctx.Err() != nil {
 			break
 		}
 		s = later
 	}
+	h.effort += (s.Len() - at.Len()) * cost / 16
 	return s
+}
+
+// tickCost is in sixteenths of a step. A tick is cheap, unless it has to try the moves that could forbid it.
+func tickCost(s *world.State) int {
+	urgent := func(m *job.Move) bool { return m.Urgency == job.Timely || m.Urgency == job.Immediate }
+	if !slices.ContainsFunc(s.Job().Moves, urgent) {
+		return 1
+	}
+	longest := 0
+	for _, pair := range s.Pairs() {
+		longest = max(longest, len(pair.Records[0].History), len(pair.Records[1].History))
+	}
+	return 8 * rereading(longest)
 }
 
 // weight is what the last step cost, in steps of a short conversation. The literal model rereads a whole record for
 // each reply in it.
 func weight(s *world.State) int {
 	step := s.Event().Step
-	n := len(s.Record(step.Agent, step.Peer).History)
-	return 1 + n*n/40
+	return rereading(len(s.Record(step.Agent, step.Peer).History))
 }
+
+func rereading(history int) int { return 1 + history*history/40 }
 
 // style is often one that was used before, since drawing one costs as much as a short run.
 func (h *hunt) style() *Style {

@@ -62,21 +62,25 @@ func Follow(at *world.State, script Script) *world.State {
 	return at
 }
 
-// Cut shrinks a run by leaving things out: agents, pairs, moves, stretches of steps, and single steps. The try
-// function replays a script, skipping what has become impossible, and gives the run if it is shorter than limit and
-// still shows the fault, or else nil. It ends the shrinking by giving nil for ever.
-func Cut(end *world.State, try func(script Script, limit int) *world.State) *world.State {
+// Trier tries out the edits of a run.
+type Trier struct {
+	// Try replays a script, skipping what has become impossible. It gives the run if that is shorter than limit and
+	// still shows the fault, or else nil.
+	Try func(script Script, limit int) *world.State
+	// Spent ends the shrinking. Merely to list the edits of a long run would take minutes.
+	Spent func() bool
+}
+
+// Cut shrinks a run by leaving things out: agents, moves, stretches of steps, and single steps.
+func (t Trier) Cut(end *world.State) *world.State {
 	script := ScriptOf(end)
-	without := func(drop func(Cue) bool) bool {
-		rest := slices.DeleteFunc(slices.Clone(script), drop)
-		if len(rest) == len(script) {
-			return false
+	without := func(drop func(Cue) bool) {
+		if t.Spent() || !slices.ContainsFunc(script, drop) {
+			return
 		}
-		shorter := try(rest, len(script))
-		if shorter != nil {
+		if shorter := t.Try(slices.DeleteFunc(slices.Clone(script), drop), len(script)); shorter != nil {
 			end, script = shorter, ScriptOf(shorter)
 		}
-		return shorter != nil
 	}
 	for before := -1; before != len(script); {
 		before = len(script)
@@ -96,14 +100,14 @@ func Cut(end *world.State, try func(script Script, limit int) *world.State) *wor
 }
 
 // Calm makes a plain delivery of each loss and duplication that the fault does not need, since a reader would blame
-// them. Its try is that of [Cut].
-func Calm(end *world.State, try func(script Script, limit int) *world.State) *world.State {
+// them.
+func (t Trier) Calm(end *world.State) *world.State {
 	script := ScriptOf(end)
-	for i := 0; i < len(script); i++ {
+	for i := 0; i < len(script) && !t.Spent(); i++ {
 		if script[i].Kind == world.Duplicate || script[i].Kind == world.Lose {
 			edited := slices.Clone(script)
 			edited[i].Kind = world.Deliver
-			if calmer := try(edited, len(script)+1); calmer != nil {
+			if calmer := t.Try(edited, len(script)+1); calmer != nil {
 				end, script = calmer, ScriptOf(calmer)
 			}
 		}
@@ -111,8 +115,8 @@ func Calm(end *world.State, try func(script Script, limit int) *world.State) *wo
 	return end
 }
 
-// Tidy renames agents so that those of each role enter in the order of their numbers.
-func Tidy(end *world.State) Script {
+// tidy renames agents so that those of each role enter in the order of their numbers.
+func tidy(end *world.State) Script {
 	names := map[model.AgentID]model.AgentID{"": ""}
 	entered := map[string]int{}
 	rename := func(id model.AgentID) model.AgentID {

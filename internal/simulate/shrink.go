@@ -20,7 +20,7 @@ func (s *shrinker) shortest(finds []find) *world.State {
 	best := finds[0].end
 	s.fuel = min(s.budget.steps/4+4*best.Len()*best.Len(), s.budget.cutting)
 	for _, f := range finds {
-		if end := Cut(f.end, s.replay); end.Len() < best.Len() {
+		if end := s.trier().Cut(f.end); end.Len() < best.Len() {
 			best = end
 		}
 	}
@@ -29,12 +29,14 @@ func (s *shrinker) shortest(finds []find) *world.State {
 		best = improve(best)
 	}
 	s.fuel = s.budget.cutting
-	tidy := s.start
-	for _, cue := range Tidy(Calm(best, s.replay)) {
-		tidy = Must(tidy.Apply(cue.Step))
+	end := s.start
+	for _, cue := range tidy(s.trier().Calm(best)) {
+		end = Must(end.Apply(cue.Step))
 	}
-	return tidy
+	return end
 }
+
+func (s *shrinker) trier() Trier { return Trier{s.replay, s.spent} }
 
 func (s *shrinker) spent() bool { return s.fuel <= 0 || s.ctx.Err() != nil }
 
@@ -141,7 +143,7 @@ func (s *shrinker) vary(best *world.State) *world.State {
 			continue
 		}
 		if plot(end) != plot(best) {
-			end = Cut(end, s.replay)
+			end = s.trier().Cut(end)
 		}
 		if end.Len() <= best.Len() {
 			best = end

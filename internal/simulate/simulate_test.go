@@ -89,6 +89,32 @@ func TestLongWindowsRunOut(t *testing.T) {
 	}
 }
 
+func TestTicksThatTryUrgentMovesCountForMore(t *testing.T) {
+	ticks := func(urgency string) int {
+		j := load(t, contractNet, "", "roles.bidder=1", "check=[consent]", "expect=null", "properties=null",
+			"moves.call.say=propose adopt bid within 1000", "moves.join.urgency="+urgency)
+		return run(t, j, simulate.Options{Seed: 1, Share: 8}).Transitions
+	}
+	if cheap, dear := ticks("eventual"), ticks("timely"); dear > cheap/3 {
+		t.Errorf("the same budget buys %d steps with a timely move, and %d without", dear, cheap)
+	}
+}
+
+func TestShrinkingStopsOnceItIsSpent(t *testing.T) {
+	end, err := world.Replay(load(t, contractNet, ""), slices.Repeat([]world.Step{{Kind: world.Tick}}, 100))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tries := 0
+	simulate.Trier{
+		Try:   func(simulate.Script, int) *world.State { tries++; return nil },
+		Spent: func() bool { return tries >= 3 },
+	}.Cut(end)
+	if tries != 3 {
+		t.Errorf("%d edits were tried, not 3", tries)
+	}
+}
+
 func TestWideBoundsDoNotHideAFault(t *testing.T) {
 	for shortest, settings := range map[int][]string{
 		117: {"moves.call.say=propose adopt bid within 100", "moves.award.say=propose adopt work within 100"},

@@ -81,30 +81,28 @@ func (st *stage) improvise(rng *rand.Rand, limit int) *fault {
 // shorter runs afresh.
 func (st *stage) shrink(best *fault, rng *rand.Rand) *fault {
 	end := st.steps + shrinkSteps
-	improve := func(f *fault, pass func(*world.State, func(simulate.Script, int) *world.State) *world.State) *fault {
-		pass(f.end, func(script simulate.Script, limit int) *world.State {
-			if st.steps >= end {
-				return nil
-			}
+	improve := func(f *fault, pass func(simulate.Trier, *world.State) *world.State) *fault {
+		try := func(script simulate.Script, limit int) *world.State {
 			better := st.rehearse(script, f.luck, limit)
 			if better == nil || better.end.Len() >= limit {
 				return nil
 			}
 			f = better
 			return f.end
-		})
+		}
+		pass(simulate.Trier{Try: try, Spent: func() bool { return st.steps >= end }}, f.end)
 		return f
 	}
-	best = improve(best, simulate.Cut)
+	best = improve(best, simulate.Trier.Cut)
 	for end = min(end, st.steps+shrinkSteps/6); st.steps < end && best.end.Len() > 1; {
 		if f := st.improvise(rng, 2*best.end.Len()); f != nil {
-			if f = improve(f, simulate.Cut); f.end.Len() < best.end.Len() {
+			if f = improve(f, simulate.Trier.Cut); f.end.Len() < best.end.Len() {
 				best = f
 			}
 		}
 	}
 	end = st.steps + shrinkSteps/6
-	return improve(best, simulate.Calm)
+	return improve(best, simulate.Trier.Calm)
 }
 
 // rehearse follows a script as far as it can. The agent's own steps in it only say which messages later steps mean.
