@@ -27,7 +27,7 @@ func threadOf(id, one, other string) thread {
 	if id != "" {
 		return thread{id: id}
 	}
-	one, other = strings.ToLower(one), strings.ToLower(other)
+	one, other = caseless(one), caseless(other)
 	return thread{"", min(one, other), max(one, other)}
 }
 
@@ -61,17 +61,17 @@ func (g *gallery) message(s *sighting) {
 	}
 	arrowTo := map[string]int{}
 	for i, to := range slices.Backward(receivers) {
-		arrowTo[strings.ToLower(to)] = i
+		arrowTo[caseless(to)] = i
 	}
 	// A change goes with the arrow to its other party, or with the first if that is none of the receivers.
 	changes := make([][]*casa.Commitment, len(receivers))
 	for _, changed := range [][]casa.Commitment{s.Ended, s.Added} {
 		for i := range changed {
 			c, other := &changed[i], changed[i].Creditor
-			if strings.EqualFold(other, s.Sender) {
+			if caseless(other) == caseless(s.Sender) {
 				other = c.Debtor
 			}
-			k := arrowTo[strings.ToLower(other)]
+			k := arrowTo[caseless(other)]
 			changes[k] = append(changes[k], c)
 		}
 	}
@@ -94,10 +94,10 @@ func (g *gallery) arrow(s *sighting, to string, changes []*casa.Commitment) thre
 		Step: s.number, Kind: chart.Instant, From: orUnknown(g.names.of(s.Sender)), To: orUnknown(g.names.of(to)),
 		Text: abridge(s.Performative, maxShownName), Label: fmt.Sprintf("%s:%d", s.File, s.Line),
 	}
-	p := g.picture(t, s.number)
+	p := g.picture(t, s.number, s.Sender, to)
 	for _, c := range changes {
 		note := g.names.debt(c)
-		own := g.picture(threadOf(c.Conversation, c.Debtor, c.Creditor), s.number)
+		own := g.picture(threadOf(c.Conversation, c.Debtor, c.Creditor), s.number, c.Debtor, c.Creditor)
 		if c.Ended == 0 {
 			own.held++
 		} else {
@@ -118,11 +118,14 @@ func (g *gallery) arrow(s *sighting, to string, changes []*casa.Commitment) thre
 	return t
 }
 
-func (g *gallery) picture(t thread, number int) *picture {
+func (g *gallery) picture(t thread, number int, one, other string) *picture {
 	if g.pictures[t] == nil {
 		name := abridge(t.id, maxShownName)
 		if t.id == "" {
-			name = orUnknown(g.names.of(t.one)) + " and " + orUnknown(g.names.of(t.other))
+			if caseless(one) != t.one {
+				one, other = other, one
+			}
+			name = orUnknown(g.names.of(one)) + " and " + orUnknown(g.names.of(other))
 		}
 		g.pictures[t] = &picture{name: name, first: number}
 	}

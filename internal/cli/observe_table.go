@@ -66,12 +66,12 @@ func (t *logTable) commitments(s *sighting) (lines []string) {
 func (t *logTable) held(s *sighting) (lines []string) {
 	seen := map[[2]string]bool{}
 	for _, to := range s.Receivers {
-		from, to := strings.ToLower(s.Sender), strings.ToLower(to)
-		for _, pair := range [][2]string{{from, to}, {to, from}} {
-			if seen[pair] || from == "" {
+		for _, pair := range [][2]string{{s.Sender, to}, {to, s.Sender}} {
+			key := [2]string{caseless(pair[0]), caseless(pair[1])}
+			if seen[key] || s.Sender == "" {
 				continue
 			}
-			seen[pair] = true
+			seen[key] = true
 			for c := range t.observer.Owed(pair[0], pair[1], s.ConversationID) {
 				switch {
 				case c.Added == s.number:

@@ -25,6 +25,21 @@ func TestObserveForgetsWhatIsOver(t *testing.T) {
 	}
 }
 
+func TestObserveKeepsApartNamesThatAreNotUTF8(t *testing.T) {
+	log := "(request :sender Ren\xe9 :receiver b)(request :sender Ren\xe8 :receiver b)(request :sender REN\xe9 :receiver b)"
+	var out strings.Builder
+	dir := t.TempDir()
+	Main(t.Context(), []string{"observe", "-", "--table", "--out", dir}, strings.NewReader(log), &out, &out)
+	for _, want := range []string{`m2 request Ren\xe8 → b`, `m3 request Ren\xe9 → b`, `  (b, Ren\xe9, reply(m1))`} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("no %s in:\n%s", want, &out)
+		}
+	}
+	if pictures, _ := filepath.Glob(filepath.Join(dir, "*", "*.svg")); len(pictures) != 2 {
+		t.Errorf("two pairs of agents are drawn in %q", pictures)
+	}
+}
+
 func TestObserveFollowsGrowingLogs(t *testing.T) {
 	t.Setenv("COLUMNS", "1000")
 	dir := t.TempDir()

@@ -7,6 +7,7 @@ import (
 	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/casa/acl"
 	"github.com/sccheck/sccheck/internal/logchart"
+	"github.com/sccheck/sccheck/internal/plaintext"
 )
 
 // shortNames drops the platform from agents' names. If two share the rest, the later one keeps its full name.
@@ -17,12 +18,12 @@ func (taken shortNames) of(agent string) string {
 	if local == "" || strings.Contains(local, "://") {
 		return abridge(agent, maxShownName)
 	}
-	key := strings.ToLower(local)
+	key := caseless(local)
 	if taken[key] == "" {
 		taken[key] = agent
 	}
 	switch first := taken[key]; {
-	case strings.EqualFold(first, agent):
+	case first == agent || caseless(first) == caseless(agent):
 		local, _, _ = strings.Cut(first, "@")
 		return abridge(local, maxShownName)
 	case local == agent:
@@ -30,6 +31,9 @@ func (taken shortNames) of(agent string) string {
 	}
 	return abridge(agent, maxShownName)
 }
+
+// caseless is the same for two spellings of one name. Bytes that are not UTF-8 stay apart.
+func caseless(name string) string { return strings.ToLower(plaintext.Escape(name)) }
 
 // The longest texts that are shown whole, in characters.
 const (
