@@ -11,9 +11,8 @@ import (
 	"github.com/sccheck/sccheck/explore"
 )
 
-// MaxHeld is the most commitments, open or standing, that [Domain.Explore] lets one conversation have. Some policies
-// pile them up without end.
-const MaxHeld = 8
+// maxHeld bounds the commitments, open or standing, of one conversation. Some policies pile them up without end.
+const maxHeld = 8
 
 // Exploration is what [Domain.Explore] has found. Each run is a shortest one, and nil if there is none.
 type Exploration struct {
@@ -21,12 +20,12 @@ type Exploration struct {
 
 	Settled []acl.Message // after it, nobody has anything to say and nothing is open
 	Stuck   []acl.Message // after it, nobody has anything to say but something is open
-	Endless []acl.Message // after it, answers always call for more answers, at least while MaxHeld is kept
+	Endless []acl.Message // after it, answers always call for more answers, or for more commitments than are explored
 	Unseen  []acl.Message // after it, an agent holds a commitment that the observer does not
 }
 
 // Explore tries every order in which the agents can say all that they may, from a domain in which nothing has been
-// said. If a limit or the context stops it, the error says which.
+// said. A conversation may hold 8 commitments at a time. If a limit or the context stops it, the error says which.
 func (d Domain) Explore(ctx context.Context, opts explore.Options) (*Exploration, error) {
 	if d.sent > 0 || len(d.openings) == 0 {
 		return nil, errors.New("casa: only a new domain with an opening can be explored")
@@ -135,7 +134,7 @@ func (d Domain) expand(perpetual map[string]bool) *node {
 				held++
 			}
 		}
-		if held <= MaxHeld {
+		if held <= maxHeld {
 			n.next = append(n.next, after.encode())
 		}
 	}

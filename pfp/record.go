@@ -80,8 +80,8 @@ func (r Record) Copies(c model.SocialCommitment) []model.State {
 	return copies
 }
 
-// Consensual reports whether each adoption and discharge rests on a proposal and an acceptance by different agents,
-// and on utterances that no identical copy rests on.
+// Consensual reports whether both parties had a say in every change to a copy, and no identical copies have an
+// utterance in common for the same change.
 func (r Record) Consensual() bool {
 	for _, sc := range r.Image.Commitments {
 		for _, a := range []model.Agreement{sc.State.Adopt, sc.State.Discharge} {

@@ -7,7 +7,7 @@ type Rules struct {
 	Timed Timed
 }
 
-// Match is how an agent picks the proposal that a reply answers (§4.5).
+// Match is the rule for a reply that fits several proposals (§4.5).
 type Match uint8
 
 // The ways to match a reply.

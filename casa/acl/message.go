@@ -81,7 +81,7 @@ func quote(s string) string {
 	return s
 }
 
-// Error reports text that starts like a message and cannot be read.
+// Error stands for what seems to be a message, but is broken.
 type Error struct {
 	File   string
 	Line   int // where the text starts

@@ -20,7 +20,7 @@ import (
 //   - leaves an eventual move enabled for 100 ticks after time has run out and all else is done, or
 //   - panics.
 //
-// Where the job leaves a choice open, any choice passes. The job's properties are not judged here: see [Check].
+// The agent may use all the freedom that the job gives it. The job's properties are not judged here: see [Check].
 func Conform(t testing.TB, path, role string, newAgent func(peers []string) Agent, options ...Option) {
 	t.Helper()
 	s := configure(options).one(t, path)
