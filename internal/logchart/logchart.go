@@ -7,7 +7,7 @@ import (
 	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/casa/acl"
 	"github.com/sccheck/sccheck/internal/chart"
-	"github.com/sccheck/sccheck/internal/nearmiss"
+	"github.com/sccheck/sccheck/internal/english"
 )
 
 // Triple writes a commitment as the paper does, with the message that added it.
@@ -62,5 +62,5 @@ func open(p *casa.Policies, run []acl.Message) string {
 	if triples == nil {
 		return "what the agents hold"
 	}
-	return nearmiss.Alternatives(triples)
+	return english.Or(triples)
 }

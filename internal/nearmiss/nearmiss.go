@@ -41,9 +41,6 @@ func Hint(word string, known []string) string {
 	return ""
 }
 
-// Alternatives joins words as "a, b or c".
-func Alternatives(words []string) string { return english.Or(words) }
-
 // within reports whether so many insertions, deletions, replacements and swaps of neighbours can turn a into b.
 func within(edits int, a, b []rune) bool {
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
