@@ -9,6 +9,7 @@ import (
 
 	"github.com/sccheck/sccheck/internal/cutoff"
 	"github.com/sccheck/sccheck/internal/jobgen"
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
 )
@@ -29,7 +30,7 @@ func TestAnyNumberOfBidders(t *testing.T) {
 		if c.definition != "" {
 			settings = append(settings, "properties.p="+c.definition)
 		}
-		j := load(t, "../examples/protocols/contract-net.yaml", c.variant, settings...)
+		j := known.Load(t, "../examples/protocols/contract-net.yaml", c.variant, settings...)
 		for _, o := range check(t, j, props.Options{}).Outcomes {
 			got := fmt.Sprint(o.Verdict, " with ", o.Agents, o.Reason)
 			if o.Run != nil {

@@ -3,6 +3,7 @@ package props_test
 import (
 	"testing"
 
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
 )
@@ -10,7 +11,7 @@ import (
 // BenchmarkCheck is for profiling. The figures that count are those of internal/bench, beside SPIN.
 func BenchmarkCheck(b *testing.B) {
 	for _, name := range []string{"contract-net", "haggling", "marketplace"} {
-		j := load(b, "../testdata/bench/"+name+".yaml", "")
+		j := known.Load(b, "../testdata/bench/"+name+".yaml", "")
 		b.Run(name+"/unreduced", func(b *testing.B) { repeat(b, j, props.Options{Workers: 1, NoReduction: true}) })
 		b.Run(name+"/symmetric", func(b *testing.B) { repeat(b, j, props.Options{Workers: 1}) })
 	}

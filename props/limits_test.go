@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
 )
@@ -34,7 +35,7 @@ func TestALimitNeverGivesHolds(t *testing.T) {
 		}}},
 	} {
 		t.Run(tc.reason, func(t *testing.T) {
-			r, err := props.Check(tc.ctx, load(t, contractNet, "punctual"), tc.opts)
+			r, err := props.Check(tc.ctx, known.Load(t, contractNet, "punctual"), tc.opts)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -53,7 +54,7 @@ func TestALimitNeverGivesHolds(t *testing.T) {
 // Wherever a limit falls, what is claimed must be what a whole search finds.
 func TestEveryCutKeepsItsAnswersTrue(t *testing.T) {
 	for _, setting := range []string{"roles.bidder=2", "roles.bidder=any"} {
-		j := load(t, contractNet, "", setting)
+		j := known.Load(t, contractNet, "", setting)
 		whole := check(t, j, props.Options{})
 		want, kept := answers(whole), 0
 		for limit := 1; limit < whole.States; limit += 1 + limit/8 {
@@ -77,7 +78,7 @@ func TestEveryCutKeepsItsAnswersTrue(t *testing.T) {
 }
 
 func TestWarnsOfHollowVerdicts(t *testing.T) {
-	r := check(t, load(t, contractNet, "punctual", "roles.bidder=2", "moves.award.when=false",
+	r := check(t, known.Load(t, contractNet, "punctual", "roles.bidder=2", "moves.award.when=false",
 		"properties={paid: {whenever: 'any(b.accepted(work) for b in bidder)', eventually: 'false'}}"), props.Options{})
 	want := []string{"move award is never enabled", "move sign is never enabled", "property paid is never triggered"}
 	if diff := cmp.Diff(want, r.Warnings); diff != "" {
@@ -93,7 +94,7 @@ func TestRefusesWhatThePackedFormCannotHold(t *testing.T) {
 			"moves={call: {by: manager, say: propose adopt bid within 0, times: 100}}",
 		},
 	} {
-		_, err := props.Check(t.Context(), load(t, contractNet, "", settings...), props.Options{})
+		_, err := props.Check(t.Context(), known.Load(t, contractNet, "", settings...), props.Options{})
 		if err == nil || !strings.Contains(err.Error(), limit) {
 			t.Errorf("got %v, want an error about %s", err, limit)
 		}

@@ -40,8 +40,15 @@ network: {order: fifo, delay: 1}
 	fmt.Println("the worker holds", len(end.Record("worker", "boss").Image.Commitments))
 	fmt.Println("the boss holds", len(end.Record("boss", "worker").Image.Commitments))
 	fmt.Println("violated:", end.Shows(j.Property("same_commitments")))
+	fmt.Printf("%#v\n", end)
 	// Output:
 	// the worker holds 1
 	// the boss holds 0
 	// violated: true
+	// the state after 5 steps
+	//   1  boss says assign to worker
+	//   2  worker receives assign from boss
+	//   3  worker says take to boss
+	//   4  tick
+	//   5  boss receives take from worker
 }

@@ -6,6 +6,7 @@ package world
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sccheck/sccheck/images"
 	"github.com/sccheck/sccheck/job"
@@ -137,3 +138,13 @@ func (s *State) record(holder, peer *agent) *pfp.Record {
 
 // now is the time of the next step by an agent's clock.
 func (s *State) now(a *agent) model.Time { return model.Time{Tick: s.Clock(a.role), Step: s.Len() + 1} }
+
+// GoString lists the steps that led to the state, so that a test which prints one with %#v shows its run.
+func (s *State) GoString() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "the state after %d steps", s.Len())
+	for _, after := range s.History()[1:] {
+		fmt.Fprintf(&text, "\n%3d  %v", after.Len(), after.event.Step)
+	}
+	return text.String()
+}

@@ -147,6 +147,7 @@ func (b *browser) testGeometry(t *testing.T) {
 	b.want(t, clashes, "")
 	for _, width := range []int64{desktop, 1000, phone} {
 		b.do(t, chromedp.EmulateViewport(width, 900))
+		b.eval(t, `dispatchEvent(new Event("resize"))`) // the browser's own may wait for the next frame
 		b.want(t, "document.documentElement.scrollWidth <= innerWidth", "true")
 	}
 }

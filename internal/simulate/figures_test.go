@@ -24,7 +24,7 @@ func cpu(b *testing.B) time.Duration {
 }
 
 // measure simulates each job with the default settings, and reports the figures of the manual.
-func measure(b *testing.B, jobs []known, seed uint64) {
+func measure(b *testing.B, jobs []solved, seed uint64) {
 	defer debug.SetGCPercent(debug.SetGCPercent(300)) // as the command does
 	var s score
 	var seconds []float64
@@ -45,7 +45,7 @@ func measure(b *testing.B, jobs []known, seed uint64) {
 	b.ReportMetric(0, "ns/op")
 }
 
-func overSeeds(b *testing.B, last uint64, jobs []known) {
+func overSeeds(b *testing.B, last uint64, jobs []solved) {
 	for seed := uint64(1); seed <= last; seed++ {
 		b.Run(fmt.Sprint("seed=", seed), func(b *testing.B) { measure(b, jobs, seed) })
 	}

@@ -1,44 +1,25 @@
 package simulate_test
 
 import (
-	"bytes"
-	"encoding/json"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/internal/simulate"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/world"
 )
 
-// known is a job with the length of the shortest run for each property that has one.
-type known struct {
+// solved is a job with the length of the shortest run for each property that has one.
+type solved struct {
 	name     string
 	job      *job.Job
 	shortest map[string]int
 }
 
-func knownJobs(t testing.TB) (all []known) {
-	text, err := os.ReadFile("../../testdata/expected.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range bytes.Lines(text) {
-		var answers struct {
-			Job, Variant string
-			Properties   map[string]struct{ Steps *int }
-		}
-		if err := json.Unmarshal(line, &answers); err != nil {
-			t.Fatal(err)
-		}
-		folder := "../../examples"
-		if strings.HasPrefix(answers.Job, "bench/") {
-			folder = "../../testdata"
-		}
-		k := known{answers.Job + "@" + answers.Variant, load(t, filepath.Join(folder, answers.Job), answers.Variant), map[string]int{}}
-		for name, answer := range answers.Properties {
+func knownJobs(t testing.TB) (all []solved) {
+	for _, c := range known.Cases(t, "../..") {
+		k := solved{c.Name, c.Job, map[string]int{}}
+		for name, answer := range c.Answers {
 			if answer.Steps != nil {
 				k.shortest[name] = *answer.Steps
 			}
@@ -46,19 +27,6 @@ func knownJobs(t testing.TB) (all []known) {
 		all = append(all, k)
 	}
 	return all
-}
-
-func load(t testing.TB, path, variant string, settings ...string) *job.Job {
-	t.Helper()
-	file, err := job.Load(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	j, err := file.Job(variant, settings...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return j
 }
 
 func run(t testing.TB, j *job.Job, o simulate.Options) *simulate.Result {
@@ -80,7 +48,7 @@ func (c tally) nearShare() float64  { return 100 * float64(c.near) / float64(c.f
 type score struct{ all, deep tally }
 
 // add compares a result with the known answers. A run that is invented fails the test.
-func (s *score) add(t testing.TB, k known, r *simulate.Result) {
+func (s *score) add(t testing.TB, k solved, r *simulate.Result) {
 	t.Helper()
 	for _, o := range r.Outcomes {
 		name := k.name + " " + o.Property.Name

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/internal/simulate"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
@@ -22,7 +23,7 @@ func TestFindsMostRunsAndInventsNone(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
-	for name, jobs := range map[string][]known{"known": knownJobs(t), "drawn": drawnJobs(t, 20, 0), "altered": alteredJobs(t, 5, 0)} {
+	for name, jobs := range map[string][]solved{"known": knownJobs(t), "drawn": drawnJobs(t, 20, 0), "altered": alteredJobs(t, 5, 0)} {
 		var s score
 		for _, k := range jobs {
 			s.add(t, k, run(t, k.job, simulate.Options{Seed: 1, Share: 16}))
@@ -45,7 +46,7 @@ func outcome(t *testing.T, r *simulate.Result, property string) props.Outcome {
 }
 
 func TestThirtyBiddersShrinkToTwo(t *testing.T) {
-	j := load(t, contractNet, "", "roles.bidder=30")
+	j := known.Load(t, contractNet, "", "roles.bidder=30")
 	o := outcome(t, run(t, j, simulate.Options{Seed: 7}), "one_contractor")
 	if o.Verdict != job.Violated {
 		t.Fatalf("the verdict is %s", o.Verdict)
@@ -65,7 +66,7 @@ func TestThirtyBiddersShrinkToTwo(t *testing.T) {
 }
 
 func TestRunsThatNeedEveryAgent(t *testing.T) {
-	j := load(t, contractNet, "", "roles.bidder=12", "check=[consent]", "expect=null", `properties={
+	j := known.Load(t, contractNet, "", "roles.bidder=12", "check=[consent]", "expect=null", `properties={
 		all_join: {possible: "all(manager.accepted(bid, b) for b in bidder)"},
 		someone_joins: {finally: "any(b.accepted(bid) for b in bidder)"},
 		few_join: {always: "count(b.accepted(bid) for b in bidder) < 7"},
@@ -82,7 +83,7 @@ func TestRunsThatNeedEveryAgent(t *testing.T) {
 }
 
 func TestLongWindowsRunOut(t *testing.T) {
-	j := load(t, contractNet, "", "roles.bidder=1", "check=[]", "expect=null", "moves.call.say=propose adopt bid within 300",
+	j := known.Load(t, contractNet, "", "roles.bidder=1", "check=[]", "expect=null", "moves.call.say=propose adopt bid within 300",
 		`properties={late: {never: "manager.expired(call)"}}`)
 	if o := outcome(t, run(t, j, simulate.Options{Seed: 1}), "late"); o.Run == nil || o.Run.Len() != 303 {
 		t.Errorf("want a run of 303 steps, got %v", o.Run)
@@ -91,7 +92,7 @@ func TestLongWindowsRunOut(t *testing.T) {
 
 func TestTicksThatTryUrgentMovesCountForMore(t *testing.T) {
 	ticks := func(urgency string) int {
-		j := load(t, contractNet, "", "roles.bidder=1", "check=[consent]", "expect=null", "properties=null",
+		j := known.Load(t, contractNet, "", "roles.bidder=1", "check=[consent]", "expect=null", "properties=null",
 			"moves.call.say=propose adopt bid within 1000", "moves.join.urgency="+urgency)
 		return run(t, j, simulate.Options{Seed: 1, Share: 8}).Transitions
 	}
@@ -101,7 +102,7 @@ func TestTicksThatTryUrgentMovesCountForMore(t *testing.T) {
 }
 
 func TestShrinkingStopsOnceItIsSpent(t *testing.T) {
-	end, err := world.Replay(load(t, contractNet, ""), slices.Repeat([]world.Step{{Kind: world.Tick}}, 100))
+	end, err := world.Replay(known.Load(t, contractNet, ""), slices.Repeat([]world.Step{{Kind: world.Tick}}, 100))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +121,7 @@ func TestWideBoundsDoNotHideAFault(t *testing.T) {
 		117: {"moves.call.say=propose adopt bid within 100", "moves.award.say=propose adopt work within 100"},
 		19:  {"moves.call.times=1000"},
 	} {
-		j := load(t, contractNet, "", append(settings, "roles.bidder=2", "check=[]", "expect=null")...)
+		j := known.Load(t, contractNet, "", append(settings, "roles.bidder=2", "check=[]", "expect=null")...)
 		if o := outcome(t, run(t, j, simulate.Options{Seed: 2}), "one_contractor"); o.Run == nil || o.Run.Len() > shortest+2 {
 			t.Errorf("%v: want a run of about %d steps, got %v", settings, shortest, o.Run)
 		}
@@ -130,7 +131,7 @@ func TestWideBoundsDoNotHideAFault(t *testing.T) {
 func TestMakesTheRunsAskedFor(t *testing.T) {
 	for _, bidders := range []string{"2", "25"} {
 		for _, runs := range []int{1, 9} {
-			if r := run(t, load(t, contractNet, "punctual", "roles.bidder="+bidders), simulate.Options{Runs: runs}); r.Runs != runs {
+			if r := run(t, known.Load(t, contractNet, "punctual", "roles.bidder="+bidders), simulate.Options{Runs: runs}); r.Runs != runs {
 				t.Errorf("%s bidders: %d runs, want %d", bidders, r.Runs, runs)
 			}
 		}
@@ -138,7 +139,7 @@ func TestMakesTheRunsAskedFor(t *testing.T) {
 }
 
 func TestWarnsOfMovesNeverReached(t *testing.T) {
-	r := run(t, load(t, contractNet, "punctual", "moves.award.when=false"), simulate.Options{Runs: 100})
+	r := run(t, known.Load(t, contractNet, "punctual", "moves.award.when=false"), simulate.Options{Runs: 100})
 	if diff := cmp.Diff([]string{"move award was never reached", "move sign was never reached"}, r.Warnings); diff != "" {
 		t.Error(diff)
 	}
@@ -148,7 +149,7 @@ func TestAnInterruptedSimulationKeepsWhatItFound(t *testing.T) {
 	for runs, shrunk := range map[int]bool{100: false, 4000: true} {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		r, err := simulate.Run(ctx, load(t, contractNet, ""), simulate.Options{Runs: 1 << 30, Progress: func(made int) {
+		r, err := simulate.Run(ctx, known.Load(t, contractNet, ""), simulate.Options{Runs: 1 << 30, Progress: func(made int) {
 			if made == runs {
 				cancel()
 			}
@@ -164,7 +165,7 @@ func TestAnInterruptedSimulationKeepsWhatItFound(t *testing.T) {
 }
 
 func TestARunHasNoMishapThatItDoesNotNeed(t *testing.T) {
-	j := load(t, contractNet, "", "roles.bidder=1", "network.duplicate=3", "network.lose=3", "check=[]", "expect=null",
+	j := known.Load(t, contractNet, "", "roles.bidder=1", "network.duplicate=3", "network.lose=3", "check=[]", "expect=null",
 		`properties={hired: {possible: "manager.accepted(work)"}}`)
 	for seed := range uint64(5) {
 		o := outcome(t, run(t, j, simulate.Options{Seed: seed, Runs: 300}), "hired")
@@ -181,7 +182,7 @@ func TestAnInterruptionKeepsWhatAMiniatureFound(t *testing.T) {
 	for _, runs := range []int{100, 1200} {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		j := load(t, contractNet, "", "roles.bidder=8", `properties.crowd={possible: "count(b.received(call) for b in bidder) > 3"}`)
+		j := known.Load(t, contractNet, "", "roles.bidder=8", `properties.crowd={possible: "count(b.received(call) for b in bidder) > 3"}`)
 		r, err := simulate.Run(ctx, j, simulate.Options{Runs: 1 << 30, Share: 4, Progress: func(made int) {
 			if made == runs {
 				cancel()

@@ -12,8 +12,8 @@ import (
 	"github.com/sccheck/sccheck/props"
 )
 
-// solved gives the jobs that a small search decides in full, with its answers, until there are n.
-func solved(t testing.TB, n int, draw func(i int) (name string, j *job.Job)) (all []known) {
+// solve gives the jobs that a small search decides in full, with its answers, until there are n.
+func solve(t testing.TB, n int, draw func(i int) (name string, j *job.Job)) (all []solved) {
 	for i := 0; len(all) < n; i++ {
 		name, j := draw(i)
 		if j == nil {
@@ -26,7 +26,7 @@ func solved(t testing.TB, n int, draw func(i int) (name string, j *job.Job)) (al
 		if r.Stopped != nil {
 			continue
 		}
-		k := known{name, j, map[string]int{}}
+		k := solved{name, j, map[string]int{}}
 		for _, o := range r.Outcomes {
 			if o.Run != nil {
 				k.shortest[o.Property.Name] = o.Run.Len()
@@ -37,14 +37,14 @@ func solved(t testing.TB, n int, draw func(i int) (name string, j *job.Job)) (al
 	return all
 }
 
-func drawnJobs(t testing.TB, n, seed int) []known {
+func drawnJobs(t testing.TB, n, seed int) []solved {
 	jobs := jobgen.Jobs(jobgen.Shape{Moves: 7, Window: 3, Extra: 2})
-	return solved(t, n, func(i int) (string, *job.Job) { return fmt.Sprint("drawn ", seed+i), jobs.Example(seed + i) })
+	return solve(t, n, func(i int) (string, *job.Job) { return fmt.Sprint("drawn ", seed+i), jobs.Example(seed + i) })
 }
 
 // alteredJobs are the examples under other conditions, with drawn goals. Their runs are deeper than a drawn job's.
-func alteredJobs(t testing.TB, n, seed int) []known {
-	return solved(t, n, func(i int) (string, *job.Job) {
+func alteredJobs(t testing.TB, n, seed int) []solved {
+	return solve(t, n, func(i int) (string, *job.Job) {
 		rng := rand.New(rand.NewPCG(uint64(seed+i), 0))
 		name := oneOf(rng, examples.Names()...)
 		text, _ := examples.Source(name)
