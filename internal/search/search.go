@@ -157,6 +157,9 @@ func (s *search) level(ctx context.Context) error {
 
 func (s *search) expand() error {
 	quota, roundBytes := math.MaxInt32, min(max(2*s.store.count()/len(s.sinks), minRoundBytes), maxRoundBytes)
+	if s.cluster.size > 1 { // what is sent lies in three buffers on its way
+		roundBytes /= 3
+	}
 	if s.MaxStates > 0 { // so as not to overshoot
 		quota = min(quota, (s.MaxStates-s.store.count())/len(s.sinks)+1)
 	}
