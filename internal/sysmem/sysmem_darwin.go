@@ -6,5 +6,5 @@ import "golang.org/x/sys/unix"
 func available() (uint64, bool) {
 	total, err := unix.SysctlUint64("hw.memsize")
 	share := total / 4 * 3
-	return share - min(held(), share), err == nil
+	return share - min(Held(), share), err == nil
 }
