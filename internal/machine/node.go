@@ -22,7 +22,7 @@ type node struct {
 	traced *pair // in a cursor
 }
 
-// flags say what is amiss in a pair, so that those of a state are the union of its pairs'.
+// flags are what is so of a pair, put so that those of a state are the union of its pairs'.
 type flags uint16
 
 const (
@@ -30,21 +30,21 @@ const (
 	unsettled                   // noisy, time has yet to run out, or a move that is not optional is enabled
 	blocking                    // the network, a debt or an urgent move forbids a tick
 	unshared                    // violates shared_state
+	unequal                     // violates same_commitments
 	ageing                      // a tick would change the pair. In a cursor it always does
 	stirs                       // and change something that a monitor reads
 	widens                      // a plain edge has no flip
 	branching                   // it has more plain edges than steps.first holds
-	unequal                     // violates same_commitments
 )
 
 // steps is all that a pair can do. What does not depend on other pairs is decided here, once.
 type steps struct {
-	plain  []edge // always possible, and they change nothing but the pair
-	other  []edge // the edges of one move are next to each other
-	tick   *node  // nil if the pair is blocking; the node itself if time makes no difference to it
-	flags  flags  // the node's, and those of its moves that have no guard beyond the pair
-	faults faults // of the plain edges
-	firsts uint8
+	plain  []edge    // always possible, and they change nothing but the pair
+	other  []edge    // the edges of one move are next to each other
+	tick   *node     // nil if the pair is blocking; the node itself if time makes no difference to it
+	flags  flags     // the node's, and those of its moves that have no guard beyond the pair
+	faults faults    // of the plain edges
+	firsts uint8     // how many of first are real
 	first  [2]change // of the plain edges, where they can be copied without a branch
 }
 
