@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"path"
 	"slices"
 
@@ -32,7 +31,7 @@ Exit code: 0 if every verdict is as recorded, 1 if one is not or a repair fails,
 		Example: `  sccheck audit
   sccheck audit self-acceptance which-copy
   sccheck audit --out out     # pictures, and out/index.html`,
-		ValidArgsFunction: cobra.FixedCompletions(claimNames(audit.Claims()), cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: completeClaims,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			claims := audit.Claims()
 			known := claimNames(claims)
@@ -51,6 +50,10 @@ Exit code: 0 if every verdict is as recorded, 1 if one is not or a repair fails,
 	out.addOutFlag(cmd)
 	cmd.Flag("out").Usage = "write `DIR`/index.html, and each counterexample as .dot, .svg and, if it can be replayed, .json"
 	return cmd
+}
+
+func completeClaims(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return claimNames(audit.Claims()), cobra.ShellCompDirectiveNoFileComp
 }
 
 func claimNames(claims []audit.Claim) []string {
@@ -157,7 +160,5 @@ func (a *app) printClaim(f audit.Finding, saved []string, out *files) {
 			line.Picture = out.dir.Path(name)
 		}
 	}
-	encoder := json.NewEncoder(a.out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(line) // only the writing can fail, and out keeps that error
+	printLine(a.out, line)
 }

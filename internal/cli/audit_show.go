@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/sccheck/sccheck/internal/audit"
-	"github.com/sccheck/sccheck/internal/plaintext"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/job"
 )
@@ -58,8 +55,6 @@ func claimHeading(f audit.Finding) string {
 	return fmt.Sprintf("§%s %s: %s", f.Section, f.Name, f.Judgement())
 }
 
-const auditMargin = "  "
-
 func (c *console) finding(f audit.Finding) {
 	heading, st := claimHeading(f), bold
 	if f.Unexpected() {
@@ -71,20 +66,13 @@ func (c *console) finding(f audit.Finding) {
 		steps := f.Counterexample.Chart
 		c.indented(fmt.Sprintf("Counterexample, in %s: %s", counted(len(steps.Rows), "step"), steps.Caption))
 		c.blank()
-		steps.Title, steps.Caption = "", ""
-		fmt.Fprint(c.to, steps.Text(c.width))
+		fmt.Fprint(c.to, c.rows(steps))
 	}
 	if text := repair(f); text != "" {
 		c.blank()
 		c.indented(text)
 	}
 	c.blank()
-}
-
-func (c *console) indented(text string) {
-	for _, line := range plaintext.Wrap(text, c.width-len(auditMargin)) {
-		fmt.Fprintln(c.to, auditMargin+line)
-	}
 }
 
 // terms says what a verdict rests on.
@@ -122,8 +110,10 @@ func (f *files) saveAudit(findings []audit.Finding, summary string) (map[string]
 			r.Name += " (" + string(sort) + ")"
 		}
 		if c := found.Counterexample; c != nil {
+			titled := c.Chart
+			titled.Title = claimHeading(found)
 			var err error
-			if r.Files, err = f.saveCounterexample(folder.Stem(found.Name), found); err != nil {
+			if r.Files, err = f.saveRun(folder.Stem(found.Name), titled, c.Run); err != nil {
 				return saved, err
 			}
 			saved[found.Name], r.Run = r.Files, &report.Run{Chart: c.Chart, States: c.States}
@@ -136,23 +126,4 @@ func (f *files) saveAudit(findings []audit.Finding, summary string) (map[string]
 		page.Sections[i].Results = append(page.Sections[i].Results, r)
 	}
 	return saved, f.saveReport(page)
-}
-
-// saveCounterexample draws a counterexample under the claim's heading, and saves its run if it has one.
-func (f *files) saveCounterexample(stem string, found audit.Finding) ([]string, error) {
-	var names []string
-	if run := found.Counterexample.Run; run != nil {
-		var data bytes.Buffer
-		if err := run.Save(&data); err != nil {
-			return nil, err
-		}
-		if err := f.dir.Write(stem+".json", data.Bytes()); err != nil {
-			return nil, err
-		}
-		names = append(names, stem+".json")
-	}
-	steps := found.Counterexample.Chart
-	steps.Title = claimHeading(found)
-	dot, svg := stem+".dot", stem+".svg"
-	return append(names, dot, svg), errors.Join(f.dir.Write(dot, []byte(steps.DOT())), f.dir.Write(svg, []byte(steps.SVG())))
 }

@@ -57,7 +57,7 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
 }
 
 func (a *app) search(ctx context.Context, j *job.Job, opts props.Options, p *progress) (finding, error) {
-	defer collectOften()()
+	defer collectAt(searchGC)()
 	opts.Progress = func(at props.Progress) {
 		p.show(fmt.Sprintf("%s, runs of %s", counted(at.States, "state"), counted(at.Depth, "step")))
 	}

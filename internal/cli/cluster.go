@@ -73,7 +73,7 @@ func (l *leader) check(ctx context.Context, j *job.Job, opts props.Options) (*pr
 }
 
 func (r Rank) follow(ctx context.Context) error {
-	defer collectOften()()
+	defer collectAt(searchGC)()
 	for {
 		orders, err := search.Gather(r, order{})
 		if err != nil || orders[0].Job == nil {

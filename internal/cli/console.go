@@ -35,6 +35,14 @@ func (c *console) blank() { fmt.Fprintln(c.to) }
 
 func (c *console) paragraph(text string) { c.styled(plain, text) }
 
+const indent = "  "
+
+func (c *console) indented(text string) {
+	for _, line := range plaintext.Wrap(text, c.width-len(indent)) {
+		fmt.Fprintln(c.to, indent+line)
+	}
+}
+
 // unbroken prints a path or a command, which must survive being copied.
 func (c *console) unbroken(text string) {
 	for _, line := range plaintext.Lines(text) {

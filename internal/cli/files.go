@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/outdir"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/props"
@@ -72,7 +73,8 @@ func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome) (err error
 	folder := f.dir.Folder(s.Job, s.Variant)
 	for i, o := range outcomes {
 		if o.Run != nil {
-			if s.Results[i].Files, err = f.saveRun(folder.Stem(o.Property.Name), o.Run); err != nil {
+			titled := explain.Property(o.Run.Property, o.Run.End).Chart() // the report's has no title
+			if s.Results[i].Files, err = f.saveRun(folder.Stem(o.Property.Name), titled, o.Run); err != nil {
 				return err
 			}
 		}
@@ -80,25 +82,27 @@ func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome) (err error
 	return nil
 }
 
-// saveRun writes a run and its pictures under a stem of dir. It gives their names, the saved run's first.
-func (f *files) saveRun(stem string, run *trace.Run) ([]string, error) {
+// saveRun writes a chart's pictures under a stem of dir, and its run if it has one. It gives their names, the saved
+// run's first.
+func (f *files) saveRun(stem string, steps chart.Chart, run *trace.Run) ([]string, error) {
+	type file struct {
+		name string
+		data []byte
+	}
+	var all []file
+	if run != nil {
+		var saved bytes.Buffer
+		if err := run.Save(&saved); err != nil {
+			return nil, err
+		}
+		all = append(all, file{stem + ".json", saved.Bytes()})
+	}
 	var names []string
-	for _, file := range []struct {
-		suffix string
-		write  func(io.Writer) error
-	}{
-		{".json", run.Save},
-		{".dot", func(w io.Writer) error { return run.Write(w, trace.DOT) }},
-		{".svg", func(w io.Writer) error { return run.Write(w, trace.SVG) }},
-	} {
-		var data bytes.Buffer
-		if err := file.write(&data); err != nil {
+	for _, file := range append(all, file{stem + ".dot", []byte(steps.DOT())}, file{stem + ".svg", []byte(steps.SVG())}) {
+		if err := f.dir.Write(file.name, file.data); err != nil {
 			return names, err
 		}
-		if err := f.dir.Write(stem+file.suffix, data.Bytes()); err != nil {
-			return names, err
-		}
-		names = append(names, stem+file.suffix)
+		names = append(names, file.name)
 	}
 	return names, nil
 }

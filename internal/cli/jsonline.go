@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"io"
 	"math"
 
 	"github.com/sccheck/sccheck/internal/report"
@@ -51,7 +52,11 @@ func (r *batchRun) printJSON(s report.Section, f finding) {
 		}
 		line.Properties = append(line.Properties, p)
 	}
-	encoder := json.NewEncoder(r.out)
+	printLine(r.out, line)
+}
+
+func printLine[T jobLine | claimLine](out io.Writer, line T) {
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(line) // only the writing can fail, and out keeps that error
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -195,10 +194,9 @@ func (g *gallery) save(f *files, o *observation) error {
 	}
 	folder := f.dir.Folder("conversations", "")
 	for _, p := range slices.Concat(troubled[:min(maxPictures, len(troubled))], settled[:min(maxPictures, len(settled))]) {
-		r, stem := p.result(), folder.Stem(p.name)
-		r.Files = []string{stem + ".dot", stem + ".svg"}
-		err := errors.Join(f.dir.Write(r.Files[0], []byte(r.Run.Chart.DOT())), f.dir.Write(r.Files[1], []byte(r.Run.Chart.SVG())))
-		if err != nil {
+		r := p.result()
+		var err error
+		if r.Files, err = f.saveRun(folder.Stem(p.name), r.Run.Chart, nil); err != nil {
 			return err
 		}
 		section.Results = append(section.Results, r)

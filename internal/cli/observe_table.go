@@ -29,7 +29,7 @@ func (t *logTable) row(s *sighting) {
 	}
 	t.styled(bold, fmt.Sprintf("%s (%s:%d)", heading, s.File, s.Line))
 	if s.CopyOf > 0 {
-		t.indented("  ", fmt.Sprintf("a copy of m%d, logged for another of its receivers", s.CopyOf))
+		t.indented(fmt.Sprintf("a copy of m%d, logged for another of its receivers", s.CopyOf))
 	}
 	var policies, operators []string
 	for _, op := range s.Operators {
@@ -88,17 +88,17 @@ func (t *logTable) held(s *sighting) (lines []string) {
 
 // columns prints the three side by side, each policy level with its operator, or one below the other if there is no room.
 func (t *logTable) columns(policies, operators, commitments []string) {
-	const margin, gap, policyWidth, least = "  ", "  ", 25, 76
+	const gap, policyWidth, least = "  ", 25, 76
 	if t.width < least {
 		for i := range policies {
-			t.indented(margin, policies[i]+": "+operators[i])
+			t.indented(policies[i] + ": " + operators[i])
 		}
 		for _, c := range commitments {
-			t.indented(margin, c)
+			t.indented(c)
 		}
 		return
 	}
-	width := min(50, (t.width-len(margin)-policyWidth-2*len(gap))/2)
+	width := min(50, (t.width-len(indent)-policyWidth-2*len(gap))/2)
 	var left, middle, right []string
 	for i := range policies {
 		left, middle = append(left, plaintext.Wrap(policies[i], policyWidth)...), append(middle, plaintext.Wrap(operators[i], width)...)
@@ -106,19 +106,13 @@ func (t *logTable) columns(policies, operators, commitments []string) {
 		left, middle = filled(left, n), filled(middle, n)
 	}
 	for _, c := range commitments {
-		right = append(right, plaintext.Wrap(c, t.width-len(margin)-policyWidth-2*len(gap)-width)...)
+		right = append(right, plaintext.Wrap(c, t.width-len(indent)-policyWidth-2*len(gap)-width)...)
 	}
 	n := max(len(left), len(right))
 	left, middle, right = filled(left, n), filled(middle, n), filled(right, n)
 	for i := range n {
-		line := margin + plaintext.Pad(left[i], policyWidth) + gap + plaintext.Pad(middle[i], width) + gap + right[i]
+		line := indent + plaintext.Pad(left[i], policyWidth) + gap + plaintext.Pad(middle[i], width) + gap + right[i]
 		fmt.Fprintln(t.to, strings.TrimRight(line, " "))
-	}
-}
-
-func (t *logTable) indented(margin, text string) {
-	for _, line := range plaintext.Wrap(text, t.width-len(margin)) {
-		fmt.Fprintln(t.to, margin+line)
 	}
 }
 

@@ -97,9 +97,9 @@ func (t *logText) commitment(c *casa.Commitment, until string) {
 // entry prints a text beside the name of a state.
 func (t *logText) entry(margin string, state casa.State, text string) {
 	const column = len("fulfilled ")
-	indent := margin + strings.Repeat(" ", column)
-	lines := plaintext.Wrap(text, t.width-len(indent))
-	fmt.Fprintf(t.to, "%s%s%s\n", margin, t.paint(stateStyles[state], plaintext.Pad(state.String(), column)), strings.Join(lines, "\n"+indent))
+	hang := margin + strings.Repeat(" ", column)
+	lines := plaintext.Wrap(text, t.width-len(hang))
+	fmt.Fprintf(t.to, "%s%s%s\n", margin, t.paint(stateStyles[state], plaintext.Pad(state.String(), column)), strings.Join(lines, "\n"+hang))
 }
 
 // totals words how much was read, and what became of it.

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"regexp"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -61,7 +59,7 @@ Exit code: 0 if no verdict is against expectation, 1 if one is, 2 for bad input.
 }
 
 func sample(ctx context.Context, j *job.Job, opts simulate.Options, p *progress) (finding, error) {
-	defer collectSeldom()()
+	defer collectAt(simulateGC)()
 	opts.Progress = func(runs int) { p.show(counted(runs, "run")) }
 	r, err := simulate.Run(ctx, j, opts)
 	if err != nil {
@@ -72,16 +70,6 @@ func sample(ctx context.Context, j *job.Job, opts simulate.Options, p *progress)
 		effort += ", cut short"
 	}
 	return finding{Result: &r.Result, effort: effort, seed: &opts.Seed}, nil
-}
-
-// collectSeldom trades memory for time until the result is called: the literal model makes much garbage and keeps
-// little. A GOGC of the user's own wins.
-func collectSeldom() (restore func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	before := debug.SetGCPercent(300)
-	return func() { debug.SetGCPercent(before) }
 }
 
 func refuseAnyAgents(tasks []task) []task {
