@@ -121,7 +121,7 @@ func (w *worker) loadNodes(state []byte, at int, sum uint64) bool {
 		p.offset = uint32(at)
 		id := uint(state[at])
 		if at++; id >= 0x80 {
-			id, at = longNumber(state, at-1)
+			id, at = numberAt(state, at-1)
 		}
 		if id >= uint(len(p.known)) {
 			return false
@@ -135,8 +135,8 @@ func (w *worker) loadNodes(state []byte, at int, sum uint64) bool {
 	return true
 }
 
-// longNumber is binary.Uvarint, small enough to be inlined.
-func longNumber(state []byte, at int) (id uint, next int) {
+// numberAt is binary.Uvarint, small enough to be inlined.
+func numberAt(state []byte, at int) (id uint, next int) {
 	for shift := uint(0); ; shift += 7 {
 		b := state[at]
 		if id, at = id|uint(b&0x7f)<<(shift&63), at+1; b < 0x80 {

@@ -124,11 +124,9 @@ func (m *Machine) Translate(dst []byte, rank int, state []byte) []byte {
 	return dst
 }
 
-func uvarint(b *[]byte) uint64 {
-	v, size := uint64((*b)[0]), 1
-	if v >= 0x80 {
-		v, size = binary.Uvarint(*b)
-	}
+// uvarint takes a number off the front of b.
+func uvarint(b *[]byte) uint {
+	v, size := numberAt(*b, 0)
 	*b = (*b)[size:]
 	return v
 }

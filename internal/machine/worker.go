@@ -15,7 +15,7 @@ type worker struct {
 	sum       uint64   // now's hash, before the last mixing
 	waits     []bool   // next's pending bits, when they differ from now's
 	options   []*steps // for each pair of now
-	complete  bool     // Load found all of them in the memo
+	complete  bool     // Load found all of them in the memo; never, with one pair
 	places    []place  // for each pair
 	busy      []int    // the pairs that have other steps than plain ones
 	ticked    []*node  // next's, after a tick
@@ -76,7 +76,7 @@ func private[T any](n int) []T {
 // start makes w.next the initial state.
 func (w *worker) start(keep func(*link, *pair, world.Kind) *node) {
 	for i, p := range w.pairs {
-		w.next.nodes[i] = keep(p.link, &pair{cells: private[int32](p.link.cells), names: fresh}, world.Tick)
+		w.next.nodes[i] = keep(p.link, &pair{cells: make([]int32, p.link.cells), names: fresh}, world.Tick)
 	}
 	w.next.left, w.next.truths = w.budget, w.truths(w.next.nodes)
 	w.watch(make([]bool, w.bindings))
@@ -94,7 +94,7 @@ func (w *worker) Initial() ([]byte, error) {
 }
 
 func (w *worker) Expand(out *search.Sink) error {
-	if w.memo == nil || !w.complete {
+	if !w.complete {
 		if err := w.workOutOptions(); err != nil {
 			return err
 		}

@@ -87,8 +87,7 @@ func (s *search) traceBack(hash uint64) (Path, error) {
 // once loaded, fit.
 func (s *search) least(depth int, want hint, fits func(hash uint64) bool) link {
 	var best link
-	for _, record := range s.store[want>>8].level(depth) {
-		state, _ := cut(record)
+	for record, state := range s.store[want>>8].level(depth) {
 		hash := s.sinks[0].load(record, state)
 		if hintOf(hash) == want && (!best.Found || hash < best.Hash) && fits(hash) {
 			best = link{hit{true, hash}, parentOf(record)}

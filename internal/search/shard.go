@@ -3,7 +3,6 @@ package search
 import (
 	"bytes"
 	"encoding/binary"
-	"iter"
 	"math/bits"
 )
 
@@ -51,20 +50,6 @@ func (sh *shard) settle(a address) address {
 		a = (a>>offsetBits + 1) << offsetBits
 	}
 	return a
-}
-
-func (sh *shard) between(from, to address) iter.Seq2[address, []byte] {
-	return func(yield func(address, []byte) bool) {
-		for a := from; a < to; {
-			a = sh.settle(a)
-			record := sh.at(a)
-			_, size := cut(record)
-			if !yield(a, record[:size]) {
-				return
-			}
-			a = sh.after(a, size)
-		}
-	}
 }
 
 // makeRoom starts a new chunk unless the last has room for a record. Chunks grow slowly, so that the room left in the
@@ -118,7 +103,7 @@ func (sh *shard) insert(batch []byte, index int) {
 }
 
 // insertShort is [shard.add] for as long as records are short, and new ones fit without an allocation. It gives the
-// offset at which it stopped. Most of a search's time is spent here, and it calls nothing.
+// offset at which it stopped. It is the search's hottest loop, and calls nothing.
 func (sh *shard) insertShort(batch []byte, at int) int {
 	for at < len(batch) {
 		w := windowAt(batch, at)

@@ -48,8 +48,8 @@ func TestShardIsAnExactSet(t *testing.T) {
 	}
 	seen := 0
 	for depth := range 6 {
-		for _, record := range sh.level(depth) {
-			if state, _ := cut(record); parentOf(record) != parents[string(state)] {
+		for record, state := range sh.level(depth) {
+			if parentOf(record) != parents[string(state)] {
 				t.Fatalf("a state at depth %d does not have the least parent of its own level", depth)
 			}
 			seen++

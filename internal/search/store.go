@@ -47,19 +47,29 @@ func (s *store) advance() {
 	}
 }
 
-// level gives the records of a shard at one depth.
-func (sh *shard) level(depth int) iter.Seq2[address, []byte] {
-	if depth == 0 {
-		return sh.between(0, sh.levels[0])
+// level gives the records of a shard at one depth, with their states.
+func (sh *shard) level(depth int) iter.Seq2[[]byte, []byte] {
+	return func(yield func(record, state []byte) bool) {
+		var at address
+		if depth > 0 {
+			at = sh.levels[depth-1]
+		}
+		for at < sh.levels[depth] && yield(sh.read(&at)) {
+		}
 	}
-	return sh.between(sh.levels[depth-1], sh.levels[depth])
 }
 
 // pop gives the next record to expand, and its state.
 func (sh *shard) pop() (record, state []byte) {
-	at := sh.settle(sh.cursor)
+	sh.backlog--
+	return sh.read(&sh.cursor)
+}
+
+// read gives the next record from an address, and its state, and moves the address past it.
+func (sh *shard) read(next *address) (record, state []byte) {
+	at := sh.settle(*next)
 	record = sh.at(at)
 	state, size := cut(record)
-	sh.cursor, sh.backlog = sh.after(at, size), sh.backlog-1
+	*next = sh.after(at, size)
 	return record[:size], state
 }
