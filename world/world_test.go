@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sccheck/sccheck/internal/jobgen"
-	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
@@ -29,19 +29,6 @@ moves:
   quit:   {by: bob, say: propose discharge c within 1}
 `
 
-func load(t *testing.T, settings ...string) *job.Job {
-	t.Helper()
-	file, err := job.Parse("two-offers.yaml", []byte(twoOffers))
-	if err != nil {
-		t.Fatal(err)
-	}
-	j, err := file.Job("", settings...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return j
-}
-
 func byAlice(kind world.Kind, move string) world.Step {
 	return world.Step{Kind: kind, Agent: "alice", Peer: "bob", Move: move}
 }
@@ -58,7 +45,7 @@ func taking(step world.Step, agent model.AgentID, proposal int) world.Step {
 }
 
 func TestTwoReadingsOfOneReply(t *testing.T) {
-	j := load(t)
+	j := known.Parse(t, twoOffers)
 	end, err := world.Replay(j, []world.Step{
 		byAlice(world.Say, "short"), byAlice(world.Say, "long"),
 		taking(taking(byBob(world.Say, "agree"), "bob", 1), "alice", 2), tick, byBob(world.Say, "agree"),
@@ -105,7 +92,7 @@ func TestImpossibleSteps(t *testing.T) {
 		{"owes no such ask", "replies.match=dialogue", []world.Step{short, byBob(world.Say, "agree"), byAlice(world.Ask, "agree")}},
 	} {
 		t.Run(tc.reason, func(t *testing.T) {
-			_, err := world.Replay(load(t, slices.DeleteFunc([]string{tc.setting}, func(s string) bool { return s == "" })...), tc.steps)
+			_, err := world.Replay(known.Parse(t, twoOffers, slices.DeleteFunc([]string{tc.setting}, func(s string) bool { return s == "" })...), tc.steps)
 			refusal, ok := errors.AsType[*world.StepError](err)
 			if !ok || refusal.Number != len(tc.steps) || !strings.Contains(refusal.Reason, tc.reason) {
 				t.Errorf("got %v, want step %d to be refused", err, len(tc.steps))

@@ -54,7 +54,22 @@ func Cases(t testing.TB, root string) (all []Case) {
 // Load reads a job that must be valid.
 func Load(t testing.TB, path, variant string, settings ...string) *job.Job {
 	t.Helper()
-	file, err := job.Load(path)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parse(t, path, text, variant, settings)
+}
+
+// Parse is [Load] for the text of a job, as written.
+func Parse(t testing.TB, text string, settings ...string) *job.Job {
+	t.Helper()
+	return parse(t, "test.yaml", []byte(text), "", settings)
+}
+
+func parse(t testing.TB, filename string, text []byte, variant string, settings []string) *job.Job {
+	t.Helper()
+	file, err := job.Parse(filename, text)
 	if err != nil {
 		t.Fatal(err)
 	}

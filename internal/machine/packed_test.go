@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sccheck/sccheck/internal/jobgen"
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/internal/machine"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
@@ -77,7 +78,7 @@ func TestSearchReachesWhatCursorsDo(t *testing.T) {
 }
 
 func TestNumbersOfSeveralBytes(t *testing.T) {
-	file, err := job.Parse("wide.yaml", []byte(`
+	j := known.Parse(t, `
 sccheck: 1
 roles: {a: 1, b: 1, c: 1}
 commitments: {x: {debtor: a, creditor: b}}
@@ -86,14 +87,7 @@ moves:
   pong: {by: b, to: a, times: 90, urgency: optional}
   wave: {by: a, to: c, times: 1, urgency: optional}
 check: [consent]
-`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	j, err := file.Job("")
-	if err != nil {
-		t.Fatal(err)
-	}
+`)
 	m, err := machine.New(j, false)
 	if err != nil {
 		t.Fatal(err)

@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/job"
 )
 
 func lossy(t *testing.T) *job.Job {
-	file, err := job.Parse("lossy.yaml", []byte(`
+	return known.Parse(t, `
 sccheck: 1
 roles: {alice: 1, bob: 1}
 commitments: {task: {debtor: bob, creditor: alice}}
@@ -19,15 +20,7 @@ moves:
   yes: {by: bob, say: accept adopt task}
 network: {order: fifo, delay: 0, lose: 1}
 check: [same_commitments]
-`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	j, err := file.Job("")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return j
+`)
 }
 
 func TestMarksAShortestPathToABadState(t *testing.T) {
