@@ -13,7 +13,7 @@ import (
 const fewestFolded = 3
 
 // stranded is the kind of the event added after the last row for each message that is still in flight.
-const stranded = Tick + 1
+const stranded Kind = -1
 
 // A layout is what all drawings share: a chart with its text escaped, its references resolved and its ticks folded.
 type layout struct {

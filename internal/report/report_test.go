@@ -11,7 +11,7 @@ import (
 )
 
 func state(left, right []string) State {
-	return State{Pairs: []Pair{{Record{"manager's record", left}, Record{"bidder1's record", right}}}}
+	return State{Pairs: []Pair{{Left: Record{"manager's record", left}, Right: Record{"bidder1's record", right}}}}
 }
 
 // lateRun has 14 steps. The records part at step 1, agree from step 3, and part again at step 7.
@@ -43,7 +43,7 @@ func sample() Report {
 // everywhere puts the text in each field that takes any, after the field's name.
 func everywhere(text string) Report {
 	record := Record{Title: "record " + text, Lines: []string{"line " + text}}
-	run := &Run{Chart: charttest.Everywhere(text), States: slices.Repeat([]State{{Pairs: []Pair{{record, record}}}}, 5)}
+	run := &Run{Chart: charttest.Everywhere(text), States: slices.Repeat([]State{{Pairs: []Pair{{Left: record, Right: record}}}}, 5)}
 	section := Section{
 		Job: "job " + text, Variant: "variant " + text, About: "about " + text, Bounds: []string{"bounds " + text},
 		Warnings: []string{"warning " + text}, Stats: "stats " + text, Error: "error " + text,
