@@ -142,7 +142,7 @@ func (c *checker) clocks(n *yamldoc.Node) {
 func (c *checker) replies(n *yamldoc.Node) {
 	fields := c.Fields(n, "replies", repliesKeys...)
 	rules := pfp.Rules{
-		Admit: choice(c, fields["admit"], "replies.admit", pfp.AdmitRecorded, pfp.AdmitLiteral, pfp.AdmitRecorded),
+		Admit: choice(c, fields["admit"], "replies.admit", pfp.AdmitRecorded, pfp.AdmitRetractable, pfp.AdmitRecorded),
 		Timed: choice(c, fields["timed"], "replies.timed", pfp.TimedReceived, pfp.TimedSent, pfp.TimedReceived),
 	}
 	var byRole []yamldoc.Pair

@@ -132,7 +132,7 @@ func TestBadConditions(t *testing.T) {
 		{base + "replies: {match: {a: ‸dialogue}}", "needs both parties"},
 		{base + "replies: {match: {‸d: oldest}}", `unknown role "d"`},
 		{base + "replies: {match: {a: ‸first}}", "newest or earliest-deadline"},
-		{base + "replies: {admit: ‸all}", "recorded, sound or literal"},
+		{base + "replies: {admit: ‸all}", "recorded, sound, literal or retractable"},
 		{base + "replies: {timed: ‸yes}", "received or sent"},
 		{base + "replies: {‸order: fifo}", "unknown key"},
 		{base + "network: {order: ‸FIFO, delay: 1}", `did you mean "fifo"?`},

@@ -77,15 +77,16 @@ func answerable(t model.Time, p model.Propose) bool {
 
 // Scope is the proposals of op, answered or not, that a reply could be to: the domain of `proposed` in §4.2's
 // SoundReply. They were witnessed before it, and their windows contain its time. They are sound, which the printed
-// schema does not ask. Unless rules.Admit is [AdmitLiteral], they were made by the reply's addressee.
+// schema does not ask. They were made by the reply's addressee, unless [Admit.OwnInScope].
 func Scope(reply Witnessing, c Conversation, op model.Operation, rules Rules) Conversation {
+	accepts := slices.Contains(ToAccept(reply.Utterance.SpeechAct), model.Accept{Replying: op})
 	var scope Conversation
 	for _, w := range SharedProposals(ever, c.Before(reply.At), op) {
 		open := func(p model.Propose) bool {
 			return p.Proposing == op && answerable(w.Utterance.Time, p) && p.Reply.ContainsTick(rules.timeOf(reply))
 		}
 		own := w.Utterance.SpeechAct.Speaker == reply.Utterance.SpeechAct.Speaker
-		if slices.ContainsFunc(ToPropose(w.Utterance.SpeechAct), open) && (!own || rules.Admit == AdmitLiteral) {
+		if slices.ContainsFunc(ToPropose(w.Utterance.SpeechAct), open) && (!own || rules.Admit.OwnInScope(accepts)) {
 			scope = append(scope, w)
 		}
 	}
@@ -136,7 +137,7 @@ func Proposing(u *model.Utterance, g Ground) []model.Propose {
 }
 
 // Replying is the replies of an utterance that are well formed and sound (§4.2). A speaker's reply to its own
-// proposal counts only under [AdmitLiteral].
+// proposal counts only if [Admit.OwnInScope].
 func Replying(u *model.Utterance, g Ground) []model.Reply {
 	w, c := g.witnessing(u)
 	return where(ToReply(u.SpeechAct), func(r model.Reply) bool { return SoundReply(w, c, r.Answers(), g.Rules) })

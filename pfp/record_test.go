@@ -65,6 +65,14 @@ func TestSection2_2AndSection4_5Records(t *testing.T) {
 			name: "own proposal, as printed", rules: pfp.Rules{Admit: pfp.AdmitLiteral},
 			lines: then(requested, "alice: accept +task"), want: "[agreed] [active]", oneSided: true,
 		},
+		{
+			name: "own proposal accepted, as in Figure 2", rules: pfp.Rules{Admit: pfp.AdmitRetractable},
+			lines: then(requested, "alice: accept +task"), want: "[unanswered] []",
+		},
+		{
+			name: "own proposal retracted, as in Figure 2", rules: pfp.Rules{Admit: pfp.AdmitRetractable},
+			lines: then(requested, "alice: reject +task", "bob: accept +task"), want: "[refused] []",
+		},
 	} {
 		talk := converse(tt.rules, tt.lines...)
 		for _, r := range []pfp.Record{talk.alice, talk.bob} {

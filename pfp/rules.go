@@ -34,12 +34,18 @@ type Admit uint8
 
 // The ways to admit a reply.
 const (
-	AdmitRecorded Admit = iota // any that has an unanswered proposal in its scope
-	AdmitSound                 // only those that are also sound
-	AdmitLiteral               // sound ones, with the speaker's own proposals in scope, as §4.2 is printed
+	AdmitRecorded    Admit = iota // any that has an unanswered proposal in its scope
+	AdmitSound                    // only those that are also sound
+	AdmitLiteral                  // sound ones, with the speaker's own proposals in scope, as §4.2 is printed
+	AdmitRetractable              // sound ones; a speaker may reject or counter its own proposal but not accept it, as in Figure 2
 )
 
-func (a Admit) String() string { return [...]string{"recorded", "sound", "literal"}[a] }
+func (a Admit) String() string { return [...]string{"recorded", "sound", "literal", "retractable"}[a] }
+
+// OwnInScope reports whether a speaker's own proposals are in the scope of its acceptances, or of its other replies.
+func (a Admit) OwnInScope(accepts bool) bool {
+	return a == AdmitLiteral || a == AdmitRetractable && !accepts
+}
 
 // Timed is which time a reply is judged by.
 type Timed uint8

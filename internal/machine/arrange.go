@@ -224,7 +224,7 @@ func (s *stepper) renameCovers(side int) {
 			for old := refs[k].covers; old != 0; old = old.rest() {
 				now := s.namer.names[old.first()].now
 				if now != 0 && (slices.ContainsFunc(s.next.sides[1-side].entries, func(e entry) bool { return e.name == now }) ||
-					l.literal && slices.ContainsFunc(outbox, func(m message) bool { return m.name == now })) {
+					l.ownScope && slices.ContainsFunc(outbox, func(m message) bool { return m.name == now })) {
 					s.check(now < setSize, errProposals)
 					covers |= 1 << now
 				}

@@ -35,7 +35,8 @@ type lane struct{ atom, first int }
 type needs struct {
 	order      job.Order
 	delay      int32 // or job.Unlimited
-	literal    bool  // an agent's own proposals are in the scope of its replies
+	admit      pfp.Admit
+	ownScope   bool // an agent's own proposals are in the scope of some of its replies
 	timedSent  bool
 	admitSound bool
 	soundness  bool // something reads whether a reply is sound
@@ -125,7 +126,7 @@ func needsOf(j *job.Job, ends [2]*job.Role) needs {
 	rules := ends[0].Rules
 	n := needs{
 		order: j.Network.Order, delay: int32(j.Network.Delay),
-		literal: rules.Admit == pfp.AdmitLiteral, admitSound: rules.Admit != pfp.AdmitRecorded,
+		admit: rules.Admit, ownScope: rules.Admit.OwnInScope(false), admitSound: rules.Admit != pfp.AdmitRecorded,
 		timedSent: rules.Timed == pfp.TimedSent, dialogue: rules.Match == pfp.MatchDialogue,
 	}
 	for _, m := range j.Moves {
@@ -182,7 +183,7 @@ func (l *link) addMove(j *job.Job, m *move) {
 func (l *link) newTerm(side int, p *job.Proposal) term {
 	t := term{op: l.operation(p.Operation), side: side, from: int32(p.From), until: int32(p.Until)}
 	t.group = uint64(t.op.commitment)<<2 | uint64(t.op.kind)<<1
-	if !l.literal {
+	if !l.ownScope {
 		t.group |= uint64(side)
 	}
 	for holder, slowest := range l.clock {
@@ -211,7 +212,7 @@ func (l *link) operation(op job.Operation) operation {
 
 // answers reports whether a reply by the speaker can have proposals of the term in its scope.
 func (l *link) answers(speaker int, r reply, t *term) bool {
-	return t.op == r.op && (t.side != speaker || l.literal)
+	return t.op == r.op && (t.side != speaker || l.admit.OwnInScope(r.accepts))
 }
 
 // contains reports whether a proposal of the given age has in its window a time that reads `clock` at tick 0.
