@@ -118,17 +118,6 @@ func TestMermaidsCauseFitsBetweenTheOuterLifelines(t *testing.T) {
 	}
 }
 
-// wantShown looks for phrases, however they are wrapped.
-func wantShown(t *testing.T, text string, phrases ...string) {
-	t.Helper()
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	for _, phrase := range phrases {
-		if !strings.Contains(squeeze(text), squeeze(phrase)) {
-			t.Errorf("%q is not in:\n%s", phrase, text)
-		}
-	}
-}
-
 // shown gives what a reader sees of each drawing.
 var shown = map[string]func(*testing.T, chart.Chart) string{
 	"text":    func(t *testing.T, c chart.Chart) string { return c.Text(0) },
@@ -140,9 +129,9 @@ var shown = map[string]func(*testing.T, chart.Chart) string{
 func TestEveryDrawingTellsTheWholeRun(t *testing.T) {
 	for format, see := range shown {
 		t.Run(format, func(t *testing.T) {
-			wantShown(t, see(t, charttest.Eventful()), "Contract net", "came too late", "bidder2", "request: propose adopt bid",
+			charttest.WantShown(t, see(t, charttest.Eventful()), "Contract net", "came too late", "bidder2", "request: propose adopt bid",
 				"call is lost", "receives call again", "8–10", "3 ticks", "!", "too late: ignored", "submit", "in flight")
-			wantShown(t, see(t, chart.Chart{}), "No steps")
+			charttest.WantShown(t, see(t, chart.Chart{}), "No steps")
 		})
 	}
 }
@@ -165,7 +154,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		phrases = append(phrases, field+charttest.Shown)
 	}
 	for format, see := range shown {
-		t.Run(format, func(t *testing.T) { wantShown(t, see(t, charttest.Everywhere(charttest.Hostile)), phrases...) })
+		t.Run(format, func(t *testing.T) { charttest.WantShown(t, see(t, charttest.Everywhere(charttest.Hostile)), phrases...) })
 	}
 }
 

@@ -91,7 +91,7 @@ func TestGraph(t *testing.T) {
 		Edges: []chart.Edge{{From: 0, To: 1, Label: "edge " + charttest.Hostile, OnPath: true}, {From: 0, To: 2}, {From: 2, To: 2}},
 	}
 	svg := testenv.DrawDOT(t, g.DOT())
-	wantShown(t, svgText(t, svg), "title"+charttest.Shown, "state"+charttest.Shown, "edge"+charttest.Shown,
+	charttest.WantShown(t, svgText(t, svg), "title"+charttest.Shown, "state"+charttest.Shown, "edge"+charttest.Shown,
 		"node", "graph", "final state", "bad state", "shortest path")
 	if root := parseSVG(t, svg); len(root.all("node")) != 4 || len(root.all("edge")) != 4 {
 		t.Errorf("want three states and a starting point, and an edge for each step and the start:\n%s", svg)

@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"encoding/xml"
@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sccheck/sccheck/internal/chart/charttest"
+	"github.com/sccheck/sccheck/internal/report"
+	"github.com/sccheck/sccheck/internal/report/reporttest"
 )
 
 // An element is any XML element, so that the tests do not take the writer's word for the format.
@@ -19,7 +21,7 @@ type element struct {
 	Children []element  `xml:",any"`
 }
 
-func readJUnit(t *testing.T, r Report) element {
+func readJUnit(t *testing.T, r report.Report) element {
 	t.Helper()
 	var root element
 	data, err := r.JUnit()
@@ -46,17 +48,6 @@ func (e element) outline(indent string) (tags, text string) {
 	return tags, text
 }
 
-// wantShown looks for phrases, however they are wrapped.
-func wantShown(t *testing.T, text string, phrases ...string) {
-	t.Helper()
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	for _, phrase := range phrases {
-		if !strings.Contains(squeeze(text), squeeze(phrase)) {
-			t.Errorf("%q is not in:\n%s", phrase, text)
-		}
-	}
-}
-
 func TestJUnit(t *testing.T) {
 	want := `testsuites name=sccheck tests=6 failures=1 errors=2 skipped=0
   testsuite name=contract-net tests=4 failures=1 errors=0 skipped=0 time=0.020
@@ -73,23 +64,23 @@ func TestJUnit(t *testing.T) {
     testcase name=job classname=broken
       error message=broken.yaml:1:1: unknown key
 `
-	tags, text := readJUnit(t, sample()).outline("")
+	tags, text := readJUnit(t, reporttest.Sample()).outline("")
 	if diff := cmp.Diff(want, tags); diff != "" {
 		t.Errorf("JUnit (-want +got):\n%s", diff)
 	}
-	wantShown(t, text, "bidder1 holds bid, manager does not.", "receives join", "out of time", "rolez:", "fifo, delay 1")
+	charttest.WantShown(t, text, "bidder1 holds bid, manager does not.", "receives join", "out of time", "rolez:", "fifo, delay 1")
 }
 
 func TestJUnitMaySkipWhatIsUnknown(t *testing.T) {
-	r := sample()
+	r := reporttest.Sample()
 	r.SkipUnknown = true
 	tags, _ := readJUnit(t, r).outline("")
-	wantShown(t, tags, "tests=6 failures=1 errors=1 skipped=1", "classname=contract-net (big) skipped message=unknown")
+	charttest.WantShown(t, tags, "tests=6 failures=1 errors=1 skipped=1", "classname=contract-net (big) skipped message=unknown")
 }
 
 func TestUsersTextStaysTextInJUnit(t *testing.T) {
-	tags, text := readJUnit(t, everywhere(charttest.Hostile)).outline("")
+	tags, text := readJUnit(t, reporttest.Everywhere(charttest.Hostile)).outline("")
 	for field := range strings.FieldsSeq("job variant bounds warning stats error name detail caption") {
-		wantShown(t, tags+text, field+charttest.Shown)
+		charttest.WantShown(t, tags+text, field+charttest.Shown)
 	}
 }

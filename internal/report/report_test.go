@@ -14,47 +14,6 @@ func state(left, right []string) State {
 	return State{Pairs: []Pair{{Left: Record{"manager's record", left}, Right: Record{"bidder1's record", right}}}}
 }
 
-// lateRun has 14 steps. The records part at step 1, agree from step 3, and part again at step 7.
-func lateRun() *Run {
-	call := []string{"call: unanswered"}
-	return &Run{Chart: charttest.Eventful(), States: slices.Concat(
-		[]State{state(nil, nil)},
-		slices.Repeat([]State{state(call, nil)}, 2),
-		slices.Repeat([]State{state(call, call)}, 4),
-		slices.Repeat([]State{state(call, []string{"call: unanswered", "holds bid"})}, 8),
-	)}
-}
-
-func sample() Report {
-	return Report{Title: "sccheck check", Summary: "FAIL: 1 verdict is not as expected.", Sections: []Section{
-		{Job: "contract-net", Bounds: []string{"fifo, delay 1"}, Stats: "11,340 states", Seconds: 0.02, Results: []Result{
-			{Name: "same_commitments", Verdict: Violated, Expected: Holds, Run: lateRun(), Files: []string{"a b/c%2E#.svg"}},
-			{Name: "consent", Verdict: Holds, Expected: Holds},
-			{Name: "one_contractor", Verdict: Violated, Expected: Violated, Run: &Run{Chart: charttest.Crowded(1, 6, 40)}},
-			{Name: "starts", Verdict: Holds, Expected: Holds, Run: &Run{}},
-		}},
-		{Job: "contract-net", Variant: "big", Results: []Result{
-			{Name: "consent", Verdict: Unknown, Expected: Holds, Detail: "out of time"},
-		}},
-		{Job: "broken", Error: "broken.yaml:1:1: unknown key\n  rolez:"},
-	}}
-}
-
-// everywhere puts the text in each field that takes any, after the field's name.
-func everywhere(text string) Report {
-	record := Record{Title: "record " + text, Lines: []string{"line " + text}}
-	run := &Run{Chart: charttest.Everywhere(text), States: slices.Repeat([]State{{Pairs: []Pair{{Left: record, Right: record}}}}, 5)}
-	section := Section{
-		Job: "job " + text, Variant: "variant " + text, About: "about " + text, Bounds: []string{"bounds " + text},
-		Warnings: []string{"warning " + text}, Stats: "stats " + text, Error: "error " + text,
-		Results: []Result{{
-			Name: "name " + text, Verdict: Violated, Expected: Holds, Detail: "detail " + text, Run: run,
-			Files: []string{"javascript:alert(1)//.svg"},
-		}},
-	}
-	return Report{Title: "heading " + text, Summary: "summary " + text, Sections: []Section{section, {Job: "other"}}}
-}
-
 func TestOutcome(t *testing.T) {
 	oneStep := &Run{Chart: chart.Chart{Rows: make([]chart.Row, 1)}}
 	for _, c := range []struct {
@@ -64,7 +23,7 @@ func TestOutcome(t *testing.T) {
 		{Result{Verdict: Holds, Expected: Holds}, "✓ holds (as expected)"},
 		{Result{Verdict: Holds, Expected: Violated}, "✗ holds (expected to be violated)"},
 		{Result{Verdict: Holds, Run: oneStep}, "✓ holds, shown in 1 step"},
-		{Result{Verdict: Violated, Expected: Holds, Run: lateRun()}, "✗ violated in 14 steps (expected to hold)"},
+		{Result{Verdict: Violated, Expected: Holds, Run: &Run{Chart: charttest.Eventful()}}, "✗ violated in 14 steps (expected to hold)"},
 		{Result{Verdict: Violated, Expected: Violated, Run: &Run{}}, "✓ violated in 0 steps (as expected)"},
 		{Result{Verdict: Violated}, "✗ violated"},
 		{Result{Verdict: Violated, Wording: "1 open", Run: oneStep}, "✗ 1 open"},

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
+	"testing"
 
 	"github.com/sccheck/sccheck/internal/chart"
 )
@@ -16,6 +18,17 @@ const Hostile = `"q" 'a' \N\l\ <script>alert(1)</script> ]]> --> &amp; {a|b} %%{
 // Shown is what a reader should see of Hostile.
 const Shown = `"q" 'a' \N\l\ <script>alert(1)</script> ]]> --> &amp; {a|b} %%{x}%% #59; $$x$$ ` +
 	"`t`" + `\t\x00\x1b[2J\xff\u202e 入札者\`
+
+// WantShown looks for phrases, however they are wrapped.
+func WantShown(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	for _, phrase := range phrases {
+		if !strings.Contains(squeeze(text), squeeze(phrase)) {
+			t.Errorf("%q is not in:\n%s", phrase, text)
+		}
+	}
+}
 
 // Everywhere returns a chart with the text in each field that takes any, and with lanes named like keywords.
 func Everywhere(text string) chart.Chart {

@@ -1,4 +1,4 @@
-package report
+package browsertest
 
 import (
 	"fmt"
@@ -12,6 +12,8 @@ import (
 
 	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/chart/charttest"
+	"github.com/sccheck/sccheck/internal/report"
+	"github.com/sccheck/sccheck/internal/report/reporttest"
 )
 
 const (
@@ -34,17 +36,17 @@ func TestPageInABrowser(t *testing.T) {
 }
 
 func (b *browser) testVerdicts(t *testing.T) {
-	b.open(t, sample(), desktop)
+	b.open(t, reporttest.Sample(), desktop)
 	b.wantText(t, "nav .sign", "✗,?,✗")
 	b.wantText(t, ".verdicts .sign", "✗,✓,✓,✓,?")
-	wantShown(t, b.eval(t, "document.body.innerText"), "FAIL: 1 verdict", "violated in 14 steps (expected to hold)",
+	charttest.WantShown(t, b.eval(t, "document.body.innerText"), "FAIL: 1 verdict", "violated in 14 steps (expected to hold)",
 		"bidder1 holds bid, manager does not.", "No steps", "out of time", "unknown key")
 	b.want(t, `visible(".files a")[0].getAttribute("href")`, "a%20b/c%252E%23.svg")
 	b.want(t, `visible('a[href^="#"]').every((a) => document.querySelector(a.hash))`, "true")
 }
 
 func (b *browser) testMouse(t *testing.T) {
-	b.open(t, sample(), desktop)
+	b.open(t, reporttest.Sample(), desktop)
 	b.wantText(t, "output", "Step 14 of 14,Step 40 of 40")
 	for _, c := range []struct{ click, want string }{
 		{`[data-move="1"]`, "Step 14 of 14"},
@@ -62,7 +64,7 @@ func (b *browser) testMouse(t *testing.T) {
 }
 
 func (b *browser) testKeyboard(t *testing.T) {
-	b.open(t, sample(), desktop)
+	b.open(t, reporttest.Sample(), desktop)
 	b.do(t, chromedp.KeyEvent(kb.ArrowLeft)) // with no focus, it goes to the run in view
 	b.wantText(t, "output", "Step 13 of 14,Step 40 of 40")
 	b.do(t, chromedp.Focus(chromedp.CSS("#run-0-2 input")))
@@ -81,7 +83,7 @@ func (b *browser) testKeyboard(t *testing.T) {
 }
 
 func (b *browser) testRecords(t *testing.T) {
-	b.open(t, sample(), desktop)
+	b.open(t, reporttest.Sample(), desktop)
 	b.want(t, `(([a, b]) => a.top == b.top && a.right <= b.left)(visible(".pair th").map((e) => e.getBoundingClientRect()))`,
 		"true")
 	for _, c := range []struct{ keys, left, right, marked string }{
@@ -114,7 +116,7 @@ const faintText = `(() => {
 })()`
 
 func (b *browser) testContrast(t *testing.T) {
-	b.open(t, sample(), desktop)
+	b.open(t, reporttest.Sample(), desktop)
 	for scheme, paper := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(20, 24, 30)"} {
 		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
@@ -139,9 +141,9 @@ const clashes = `visible("svg").flatMap((svg) => {
 })`
 
 func (b *browser) testGeometry(t *testing.T) {
-	r := sample()
+	r := reporttest.Sample()
 	for _, text := range []string{charttest.Hostile, strings.Repeat("W", 90), strings.Repeat("入札", 40)} {
-		r.Sections = append(r.Sections, everywhere(text).Sections[0])
+		r.Sections = append(r.Sections, reporttest.Everywhere(text).Sections[0])
 	}
 	b.open(t, r, desktop)
 	b.want(t, clashes, "")
@@ -166,7 +168,7 @@ const brokenWords = `visible(".verdicts th, .verdicts .outcome").flatMap((cell) 
 func (b *browser) testWindows(t *testing.T) {
 	for _, width := range []int64{desktop, 1280, 800, phone} {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {
-			b.open(t, sample(), width)
+			b.open(t, reporttest.Sample(), width)
 			b.want(t, brokenWords, "")
 			b.want(t, `visible("svg").map((svg) => svg.getBoundingClientRect().width / svg.getAttribute("width"))
 				.filter((scale) => scale < 0.79 || scale > 1.01)`, "")
@@ -183,16 +185,16 @@ func (b *browser) testWindows(t *testing.T) {
 
 // In a long run of many agents, the reader keeps sight of whose lifeline is whose, of the step and of what it changed.
 func (b *browser) testLongRun(t *testing.T) {
-	run := &Run{Chart: charttest.Crowded(1, 6, 40)}
+	run := &report.Run{Chart: charttest.Crowded(1, 6, 40)}
 	run.Chart.Rows[29] = chart.Row{Step: 30, Kind: chart.Act, From: "agent1", Text: "submit", Notes: []string{"fulfils bid"}}
 	for step := range 41 {
-		pairs := slices.Repeat(state([]string{"a", "b"}, []string{"a", "b"}).Pairs, 9)
+		pairs := slices.Repeat(reporttest.State([]string{"a", "b"}, []string{"a", "b"}).Pairs, 9)
 		if step >= 30 {
 			pairs[8].Left.Lines = []string{"fulfilled"}
 		}
-		run.States = append(run.States, State{Pairs: pairs})
+		run.States = append(run.States, report.State{Pairs: pairs})
 	}
-	r := Report{Sections: []Section{{Results: []Result{{Name: "long", Verdict: Violated, Run: run}}}}}
+	r := report.Report{Sections: []report.Section{{Results: []report.Result{{Name: "long", Verdict: report.Violated, Run: run}}}}}
 	for _, width := range []int64{1900, 1000} {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {
 			b.open(t, r, width)
@@ -209,12 +211,12 @@ func (b *browser) testLongRun(t *testing.T) {
 }
 
 func (b *browser) testUsersText(t *testing.T) {
-	b.open(t, everywhere(charttest.Hostile), desktop)
+	b.open(t, reporttest.Everywhere(charttest.Hostile), desktop)
 	b.want(t, "document.scripts.length", "1")
 	b.want(t, "[...document.links].every((a) => a.protocol == 'file:')", "true")
 	text := b.eval(t, "visible('body')[0].textContent")
 	for field := range strings.FieldsSeq(`heading summary job variant about bounds warning stats error name detail
 		record line caption lane move label note deed time`) {
-		wantShown(t, text, field+charttest.Shown)
+		charttest.WantShown(t, text, field+charttest.Shown)
 	}
 }

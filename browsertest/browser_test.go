@@ -1,4 +1,4 @@
-package report
+package browsertest
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/internal/testenv"
 )
 
@@ -59,7 +60,7 @@ func (b *browser) note(event any) {
 }
 
 // open shows the report from a file. The test fails if the page then loads anything else, or throws.
-func (b *browser) open(t *testing.T, r Report, windowWidth int64) {
+func (b *browser) open(t *testing.T, r report.Report, windowWidth int64) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "index.html")
 	data, err := r.HTML()
