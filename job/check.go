@@ -89,6 +89,7 @@ func (c *checker) job(root *yamldoc.Node) *Job {
 		return nil
 	}
 	j := c.Job
+	j.Log = &Log{}
 	j.document, j.ageLimits = document(root, &j), ageLimits(&j)
 	return &j
 }

@@ -20,6 +20,10 @@ func (c *checker) moves(n *yamldoc.Node) bool {
 		})
 	}
 	for i, m := range c.Moves {
+		if m.Do == nil {
+			m.Message = &Message{Name: m.Name, From: m.By, To: m.To, Say: m.Say, Move: m}
+			c.Messages = append(c.Messages, m.Message)
+		}
 		m.When = &expr.Number{Source: "true", Value: 1}
 		if text, ok := c.Text(guards[i], "when"); ok && !c.Full() {
 			parties := c.scope.Moves.Items[i].Parties

@@ -118,7 +118,8 @@ func (c *checker) commitments(n *yamldoc.Node) bool {
 	pairs, ok := c.entries(n, "commitment", "commitments")
 	for _, p := range pairs {
 		fields := c.entry(n, p, "commitment", commitmentKeys, commitmentKeys...)
-		k := &Commitment{p.Key.Text, c.role(fields["debtor"], "debtor"), c.role(fields["creditor"], "creditor")}
+		k := &Commitment{Name: p.Key.Text, Terms: &Terms{Within: Unlimited}}
+		k.Debtor, k.Creditor = c.role(fields["debtor"], "debtor"), c.role(fields["creditor"], "creditor")
 		if k.Debtor != nil && k.Debtor == k.Creditor {
 			c.Errorf(fields["creditor"], "the debtor and the creditor of %s must be different roles", titled("commitment", p.Key))
 			k.Creditor = nil

@@ -16,20 +16,27 @@ type Job struct {
 	Name, About string // free text, possibly empty
 	Roles       []*Role
 	Commitments []*Commitment
+	Variables   []*Variable // of all roles
 	Moves       []*Move
+	Messages    []*Message // those that moves are, and then the entries of `messages`
 	Network     Network
 	Properties  []*Property // the built-in ones that are checked, and then the job's own
+
+	Log *Log // never nil
 
 	document  string // as MarshalJSON gives it
 	ageLimits map[aged]int
 }
 
-// Role is a set of interchangeable agents.
+// Role is a set of agents that are interchangeable, unless it is Ordered.
 type Role struct {
 	Name  string
 	Count int // or AnyCount
 	Clock model.Tick
 	Rules pfp.Rules // only Match can differ between roles
+
+	Ordered bool   // some expression compares its agents by their numbers
+	Crash   *Crash // nil if its agents cannot crash
 }
 
 // AnyCount is the count of a role that has any number of agents.
@@ -43,22 +50,53 @@ func (r *Role) Agent(i int) model.AgentID {
 	return model.AgentID(r.Name + strconv.Itoa(i+1))
 }
 
-// Commitment has one instance for each pair of agents of its two roles.
+// Crash is how the agents of a role can fail.
+type Crash struct {
+	Variables   []*Variable   // that are forgotten
+	Commitments []*Commitment // whose copies are forgotten
+	Times       int           // over all the role's agents
+	Down        model.Tick    // the most ticks before the restart, or Unlimited
+	Forever     bool          // there is no restart, and Down is Unlimited
+}
+
+// Commitment has one instance for each pair of agents of its two roles, and each combination of its keys.
 type Commitment struct {
 	Name             string
 	Debtor, Creditor *Role
+	Initially        bool   // both records start with a copy
+	Once             bool   // a record never has two copies
+	Terms            *Terms // never nil
 }
 
-// Move is something that an agent of role By may do toward an agent of role To.
+// Terms are the keys and conditions of a commitment.
+type Terms struct {
+	Keys     []Field
+	If, Then []*Message // any one of which detaches, or performs, the commitment
+	Within   model.Tick // or Unlimited
+}
+
+// Move is something that an agent of role By may do, toward an agent of role To if it has a peer.
 type Move struct {
 	Name    string
-	By, To  *Role
+	By, To  *Role      // To is the role of the peer, however that is given; nil if there is none
 	Say     []Token    // empty for a deed and for a plain message
 	Do      *Deed      // nil unless the move is a deed
 	When    Expression // never nil
 	Times   int        // or Unlimited, as it is for every deed
 	Urgency Urgency
+
+	With      []Field     // its parameters
+	Message   *Message    // its own utterance; nil if it has none
+	Then      []Statement // run after its own utterance or deed
+	On        *Message    // the message that it handles, or nil
+	OnRestart bool
 }
+
+// IsHandler reports whether the move is made when a message arrives or its agent restarts, and at no other time.
+func (m *Move) IsHandler() bool { return m.On != nil || m.OnRestart }
+
+// Statement is one entry of a move's `then`. Its String method gives the text.
+type Statement = *expr.Statement
 
 // Expression is a guard or the body of a property. Its String method gives the text.
 type Expression = expr.Expr
@@ -66,16 +104,25 @@ type Expression = expr.Expr
 // Unlimited is a number of times, or a delay, with no bound.
 const Unlimited = -1
 
-// Token is one token of a move. A `counter` has both parts, and the others have one.
+// Token is one token of a message. A `counter` has a reply and a proposal, and the others have one part.
 type Token struct {
 	Reply    *Reply
 	Proposal *Proposal
+	OneSided *OneSided
+}
+
+// OneSided creates, cancels or releases a commitment, and needs no reply.
+type OneSided struct {
+	Verb       model.Verb
+	Commitment *Commitment
+	Keys       *Keys
 }
 
 // Operation is the adoption or discharge of a commitment.
 type Operation struct {
 	Kind       model.OperationKind
 	Commitment *Commitment
+	Keys       *Keys
 }
 
 // Reply accepts or rejects an operation.
@@ -87,13 +134,14 @@ type Reply struct {
 // Proposal puts an operation forward, to be answered From to Until ticks later.
 type Proposal struct {
 	Operation   Operation
-	From, Until model.Tick
+	From, Until model.Tick // Until is Unlimited if there is no deadline
 }
 
 // Deed decides the condition of a commitment.
 type Deed struct {
 	Commitment *Commitment
 	Outcome    model.Condition
+	Keys       *Keys
 }
 
 // Urgency is how long an enabled move may be put off.

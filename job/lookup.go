@@ -23,6 +23,16 @@ func (j *Job) Move(name string) *Move {
 	return first(j.Moves, func(m *Move) bool { return m.Name == name })
 }
 
+// Message gives the message with this name, or nil. A move that says something is one too.
+func (j *Job) Message(name string) *Message {
+	return first(j.Messages, func(m *Message) bool { return m.Name == name })
+}
+
+// Variable gives the variable of a role with this name, or nil.
+func (j *Job) Variable(role *Role, name string) *Variable {
+	return first(j.Variables, func(v *Variable) bool { return v.Role == role && v.Name == name })
+}
+
 // Property gives the property with this name, or nil. A built-in one is found only if the job checks it.
 func (j *Job) Property(name string) *Property {
 	return first(j.Properties, func(p *Property) bool { return p.Name == name })

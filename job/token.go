@@ -129,7 +129,7 @@ func (p *phrase) deed() *Deed {
 	if p.keyword("fulfil task", deedVerbs...) == "violate" {
 		outcome = model.Failed
 	}
-	return &Deed{p.commitment(), outcome}
+	return &Deed{Commitment: p.commitment(), Outcome: outcome}
 }
 
 func (p *phrase) operation(verb string) Operation {
@@ -137,7 +137,7 @@ func (p *phrase) operation(verb string) Operation {
 	if p.keyword(verb+" adopt task", "adopt", "discharge") == "discharge" {
 		kind = model.Discharge
 	}
-	return Operation{kind, p.commitment()}
+	return Operation{Kind: kind, Commitment: p.commitment()}
 }
 
 func (p *phrase) commitment() *Commitment {

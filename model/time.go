@@ -10,15 +10,16 @@ import (
 // Tick is a reading of a clock. Clocks may disagree, so a reading can be negative.
 type Tick int
 
-// Time is a moment. Any number of steps fit in one tick, and no two utterances share a step.
+// Time is a moment. Any number of steps fit in one tick, and the utterances of one step come one after another.
 type Time struct {
 	Tick Tick
 	Step int // counts from 1 over a whole run
+	Part int // which of the step's utterances, from 0; one that arrives comes before those that are said in answer
 }
 
-// Compare orders times by tick and then by step.
+// Compare orders times by tick, then by step, then by part.
 func (t Time) Compare(u Time) int {
-	return cmp.Or(cmp.Compare(t.Tick, u.Tick), cmp.Compare(t.Step, u.Step))
+	return cmp.Or(cmp.Compare(t.Tick, u.Tick), cmp.Compare(t.Step, u.Step), cmp.Compare(t.Part, u.Part))
 }
 
 // Before reports whether t is earlier than u.

@@ -57,6 +57,7 @@ type ToSpeak struct {
 	Speaker, Addressee AgentID
 	Tokens             []Token
 	Label              string // what the parties call this message, such as the name of a job's move
+	Fields             []int  // the data that it carries, which the paper leaves open
 }
 
 // PerformedBy reports whether the agent is one of the paper's `performers`: the speaker or the addressee.

@@ -11,6 +11,7 @@ import (
 type Referent struct {
 	Proposal int // the step in which the agent witnessed the proposal
 	Copy     int // for a discharge that is accepted, which of its copies of the commitment, from 1; 0 for none
+	Part     int // which utterance of step Proposal: see [model.Time]
 }
 
 // Handling is how an agent deals with one reply token.

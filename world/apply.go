@@ -187,7 +187,7 @@ func (t *transition) choose(witness *agent, h *pfp.Handling) error {
 		}
 	}
 	if len(h.Options) > 1 {
-		t.to.event.Step.Choices = append(t.to.event.Step.Choices, Choice{witness.id, h.Token, h.Taken})
+		t.to.event.Step.Choices = append(t.to.event.Step.Choices, Choice{Agent: witness.id, Token: h.Token, Referent: h.Taken})
 	}
 	return nil
 }

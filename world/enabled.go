@@ -100,7 +100,7 @@ func (s *State) branch(steps []Step, witness, peer *agent, m pfp.Message) []Step
 		for _, step := range steps {
 			for _, option := range h.Options {
 				next := step
-				next.Choices = append(slices.Clip(step.Choices), Choice{witness.id, h.Token, option})
+				next.Choices = append(slices.Clip(step.Choices), Choice{Agent: witness.id, Token: h.Token, Referent: option})
 				branched = append(branched, next)
 			}
 		}

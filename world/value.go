@@ -10,6 +10,15 @@ import (
 	"github.com/sccheck/sccheck/pfp"
 )
 
+// Frame is what the names in an expression stand for.
+type Frame struct {
+	// Bound has, for a move, the numbers of its agent and its peer within their roles, from 0. For a property it has
+	// one value for each binding of its `for`. Those of the quantifiers around a part of an expression follow.
+	Bound      []int
+	Parameters []int // of the move
+	Incoming   []int // the fields of the message that it handles
+}
+
 // Value evaluates an expression of the job. For a guard, bound is the agent and its peer. For a property it is one
 // agent for each binding of its `for`.
 func (s *State) Value(e job.Expression, bound ...model.AgentID) int {
@@ -44,7 +53,7 @@ func (s *State) value(e expr.Expr, bound []*agent) int {
 	panic(fmt.Sprintf("world: unknown expression %T", e))
 }
 
-func (s *State) resolve(a expr.Agent, bound []*agent) *agent {
+func (s *State) resolve(a expr.Name, bound []*agent) *agent {
 	if a.Slot == expr.Sole {
 		return s.cast.roles[a.Role][0]
 	}

@@ -29,7 +29,7 @@ type query struct {
 }
 
 func (q query) in(s *world.State) int {
-	e := &expr.Query{Func: q.fn, Subject: q.subject, Holder: expr.Agent{Slot: expr.Self}, Other: expr.Agent{Slot: expr.Peer}}
+	e := &expr.Query{Func: q.fn, Subject: q.subject, Holder: expr.Name{Slot: expr.Self}, Other: expr.Name{Slot: expr.Peer}}
 	return s.Value(e, q.holder, q.other)
 }
 
@@ -212,7 +212,7 @@ func (ev *evidence) bindings(q *expr.Quantifier, bound []model.AgentID) [][]mode
 	return all
 }
 
-func (ev *evidence) agent(a expr.Agent, bound []model.AgentID) model.AgentID {
+func (ev *evidence) agent(a expr.Name, bound []model.AgentID) model.AgentID {
 	if a.Slot == expr.Sole {
 		return ev.state.Job().Roles[a.Role].Agent(0)
 	}

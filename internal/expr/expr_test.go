@@ -37,13 +37,13 @@ func toBank(text string) (Expr, []Error)   { return testScope().Guard(text, boss
 func toBoss(text string) (Expr, []Error)   { return testScope().Guard(text, worker, boss) }
 func property(text string) (Expr, []Error) { return testScope().Property(text, nil) }
 func forW(text string) (Expr, []Error) {
-	return testScope().Property(text, []Agent{{"w", worker, 0}})
+	return testScope().Property(text, []Name{{Name: "w", Role: worker, Slot: 0}})
 }
 
 // tree spells out the structure of an expression. An agent is its role and, if it is bound, its slot.
 func tree(e Expr) string {
 	s := testScope()
-	agent := func(a Agent) string {
+	agent := func(a Name) string {
 		if a.Slot == Sole {
 			return s.Roles.Names[a.Role]
 		}

@@ -13,7 +13,7 @@ const maxErrors = 10 // in one expression
 type parser struct {
 	scope *Scope
 	guard bool
-	bound []Agent
+	bound []Name
 
 	words   []Word
 	next    int
@@ -33,7 +33,7 @@ type parser struct {
 type (
 	agentTerm struct {
 		Source
-		agent Agent
+		agent Name
 		word  Word
 	}
 	ageTerm struct {
@@ -343,7 +343,7 @@ func (p *parser) quantifier(start int, fold Fold) Expr {
 }
 
 // binding parses `name in role`.
-func (p *parser) binding() Agent {
+func (p *parser) binding() Name {
 	name := p.name("a name, as in `b in bidder`")
 	if slices.Contains(Keywords, name.Text) {
 		p.fail(name, "%s is a keyword, and cannot name an agent", name)
@@ -355,5 +355,5 @@ func (p *parser) binding() Agent {
 		role = Unknown
 		p.unknown(ARole, word)
 	}
-	return Agent{name.Text, role, Slot(len(p.bound))}
+	return Name{Name: name.Text, Role: role, Slot: Slot(len(p.bound))}
 }

@@ -52,7 +52,7 @@ func (p *parser) query(start int, holder *Word, function Word) Expr {
 	return q
 }
 
-func (p *parser) holder(written *Word, function Word) Agent {
+func (p *parser) holder(written *Word, function Word) Name {
 	switch {
 	case p.guard && written == nil:
 		return p.bound[Self]
@@ -66,7 +66,7 @@ func (p *parser) holder(written *Word, function Word) Agent {
 	default:
 		return p.agent(*written)
 	}
-	return Agent{Role: Unknown}
+	return Name{Role: Unknown}
 }
 
 // fit checks that the query can be other than 0, and fills in the other agent if its word is empty.
@@ -99,7 +99,7 @@ func (p *parser) fit(q *Query, s Subject, first, name, other Word) {
 	}
 }
 
-func (p *parser) omitted(q *Query, role int, name Word) Agent {
+func (p *parser) omitted(q *Query, role int, name Word) Name {
 	if p.guard && (p.bound[Peer].Role == role || p.bound[Peer].Role == Unknown) {
 		return p.bound[Peer]
 	}
@@ -109,21 +109,21 @@ func (p *parser) omitted(q *Query, role int, name Word) Agent {
 		p.errorf(name, "the role %s has several agents: say which, as in `any(%.80s, x) for x in %[1]s)`",
 			roleName, strings.TrimSuffix(q.String(), ")"))
 	}
-	return Agent{roleName, role, Sole}
+	return Name{Name: roleName, Role: role, Slot: Sole}
 }
 
 // find looks a name up among the bound agents, the innermost first, and then among the roles.
-func (p *parser) find(name string) (Agent, bool) {
+func (p *parser) find(name string) (Name, bool) {
 	for _, a := range slices.Backward(p.bound) {
 		if a.Name == name {
 			return a, true
 		}
 	}
 	role, ok := p.scope.Roles.Find(name)
-	return Agent{name, role, Sole}, ok
+	return Name{Name: name, Role: role, Slot: Sole}, ok
 }
 
-func (p *parser) agent(w Word) Agent {
+func (p *parser) agent(w Word) Name {
 	a, ok := p.find(w.Text)
 	if !ok || a.Slot == Sole && p.scope.agents(a.Role) > 1 {
 		p.noAgent(w, ok)

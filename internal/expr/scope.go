@@ -95,23 +95,23 @@ func (s *Scope) Explain(kind Kind, name Word) string {
 
 // Guard reads the guard of a move between two roles. The expression is only of use if there are no errors.
 func (s *Scope) Guard(text string, by, to int) (Expr, []Error) {
-	p := parser{scope: s, guard: true, product: 1, bound: []Agent{{"self", by, Self}, {"peer", to, Peer}}}
+	p := parser{scope: s, guard: true, product: 1, bound: []Name{{Name: "self", Role: by, Slot: Self}, {Name: "peer", Role: to, Slot: Peer}}}
 	return p.read(text)
 }
 
 // Property reads an expression of a property that has these bindings.
-func (s *Scope) Property(text string, bindings []Agent) (Expr, []Error) {
+func (s *Scope) Property(text string, bindings []Name) (Expr, []Error) {
 	p := parser{scope: s, product: min(s.product(bindings), MaxBindings), bound: slices.Clone(bindings)}
 	return p.read(text)
 }
 
 // Bindings reads `name in role`, or several with commas between, and appends them to the earlier ones.
-func (s *Scope) Bindings(text string, earlier []Agent) ([]Agent, []Error) {
+func (s *Scope) Bindings(text string, earlier []Name) ([]Name, []Error) {
 	p := parser{scope: s, bound: earlier, words: Words(text, MaxWords)}
 	for more := true; more; more = p.take(",") {
 		name := p.peek()
 		agent := p.binding()
-		if slices.ContainsFunc(p.bound, func(a Agent) bool { return a.Name == agent.Name }) {
+		if slices.ContainsFunc(p.bound, func(a Name) bool { return a.Name == agent.Name }) {
 			p.errorf(name, "%s is bound twice", name)
 		}
 		if len(p.bound) >= MaxNesting {
@@ -127,7 +127,7 @@ func (s *Scope) Bindings(text string, earlier []Agent) ([]Agent, []Error) {
 	return p.bound, p.errors
 }
 
-func (s *Scope) product(agents []Agent) int64 {
+func (s *Scope) product(agents []Name) int64 {
 	product := int64(1)
 	for _, a := range agents {
 		product = min(product*s.agents(a.Role), MaxProduct+1)

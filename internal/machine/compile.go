@@ -61,7 +61,7 @@ func combine[C *pair | *frame](op expr.Op, x, y func(C) int) func(C) int {
 // seat is where an agent is found: its role, and its place in frame.bound. Place 0 holds 0, for a sole agent.
 type seat struct{ role, place int }
 
-func (m *Machine) seat(a expr.Agent) seat {
+func (m *Machine) seat(a expr.Name) seat {
 	if m.count(a.Role) == 1 {
 		return seat{a.Role, 0}
 	}
@@ -110,8 +110,8 @@ func (m *Machine) reachOf(e expr.Expr) reach {
 // compileGuard splits a guard in two. What reads only the move's own pair is decided once for each node.
 func (m *Machine) compileGuard(l *link, mv *move) {
 	own := seats(
-		m.seat(expr.Agent{Role: l.roles[mv.side], Slot: expr.Self}),
-		m.seat(expr.Agent{Role: l.roles[1-mv.side], Slot: expr.Peer}),
+		m.seat(expr.Name{Role: l.roles[mv.side], Slot: expr.Self}),
+		m.seat(expr.Name{Role: l.roles[1-mv.side], Slot: expr.Peer}),
 	)
 	for _, part := range expr.Conjuncts(mv.When) {
 		if n, ok := part.(*expr.Number); ok && n.Value != 0 {

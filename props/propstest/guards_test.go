@@ -11,7 +11,7 @@ import (
 
 // value reads a guard from the agent's own records, since it has no world to ask.
 func (o *obedient) value(e expr.Expr, bound []model.AgentID) int {
-	who := func(a expr.Agent) model.AgentID {
+	who := func(a expr.Name) model.AgentID {
 		if a.Slot == expr.Sole {
 			return o.job.Roles[a.Role].Agent(0)
 		}
