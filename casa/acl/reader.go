@@ -1,14 +1,12 @@
 package acl
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/sccheck/sccheck/internal/logfile"
 )
 
 var (
@@ -39,8 +37,7 @@ type Reader struct {
 // NewReader returns a reader of a log, which may be in UTF-16 if it starts with a byte order mark. The file name is
 // only passed on to messages and errors.
 func NewReader(filename string, log io.Reader) *Reader {
-	text := transform.NewReader(bufio.NewReaderSize(log, 2*chunk), unicode.BOMOverride(transform.Nop))
-	return &Reader{window: window{src: text}, file: filename, line: 1, known: map[string][]string{}}
+	return &Reader{window: window{src: logfile.Decode(log)}, file: filename, line: 1, known: map[string][]string{}}
 }
 
 // Read returns the next message, or io.EOF after the last. An [*Error] stands for one piece of text that could not be

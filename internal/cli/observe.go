@@ -3,14 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sccheck/sccheck/casa"
-	"github.com/sccheck/sccheck/casa/acl"
-	"github.com/sccheck/sccheck/internal/nearmiss"
+	"github.com/sccheck/sccheck/internal/logfile"
+	"github.com/sccheck/sccheck/internal/observe"
+	"github.com/sccheck/sccheck/internal/report"
 )
 
 type observeFlags struct {
@@ -58,139 +57,73 @@ Exit code: 0 if nothing is open or violated, 1 if something is, 2 for bad input,
 	return cmd
 }
 
-// A sighting is a message, with its number and what it has done.
-type sighting struct {
-	number int
-	acl.Message
-	casa.Effect
-}
-
-// A logView presents an observation as it goes.
-type logView interface {
-	message(*sighting)
-	unread(*acl.Error)
-	finish(*observation)
-}
-
-// An observation is the reading of some logs. It keeps nothing of a conversation that is over.
-type observation struct {
-	policies *casa.Policies
-	observer *casa.Observer
-	view     logView
-	gallery  *gallery // nil without --out
-	latest   sighting
-
-	record      []casa.Commitment      // at the end
-	states      [casa.Violated + 1]int // how many commitments are in each
-	unread      int
-	interrupted bool
-	failed      bool   // a log could not be read, or the pictures written
-	report      string // where that is, once it has been written
-}
-
 func (a *app) observe(ctx context.Context, names []string, f *observeFlags) error {
 	policies, _, err := a.loadPolicies(string(f.policies))
 	if err != nil {
 		return err
 	}
-	if err := checkLogs(names); err != nil {
+	logs := logfile.Logs{Names: names, Stdin: a.in, Follow: f.follow}
+	if err := logs.Check(); err != nil {
 		return err
 	}
 	if err := f.files.open(); err != nil {
 		return err
 	}
-	o := &observation{policies: policies, observer: casa.NewObserver(policies)}
-	if o.view = a.newLogText(o, f); f.json {
-		o.view = newLogJSON(a.out, f.follow)
+	o, c := observe.New(policies), newConsole(a.out)
+	var view observe.View
+	if f.json {
+		view = o.PrintJSON(a.out, f.follow)
+	} else {
+		paint := func(e observe.Emphasis, text string) string { return c.paint(emphasisStyles[e], text) }
+		view = o.PrintText(a.out, a.err, observe.Layout{Width: c.width, Paint: paint, Table: f.table, Follow: f.follow})
 	}
+	var gallery *observe.Gallery
 	if f.files.dir != nil {
-		o.gallery = newGallery()
+		gallery = o.Draw()
 	}
-	failure := readLogs(ctx, a.in, names, f.follow, o)
-	o.record = o.observer.Record()
-	for i := range o.record {
-		o.states[o.record[i].State]++
+
+	failure := o.Read(ctx, logs)
+	if failure != nil && o.Empty() {
+		return failure
 	}
-	o.interrupted, o.failed = ctx.Err() != nil && !f.follow, failure != nil
-	if o.gallery != nil && o.latest.number > 0 {
-		if err := o.gallery.save(&f.files, o); err != nil {
-			failure, o.failed = errors.Join(failure, err), true
-		} else {
-			o.report = f.files.index()
-		}
+	saved := false
+	if gallery != nil && o.Messages() > 0 {
+		_, summary := observeSummary(o, failure)
+		err := f.files.saveGallery(gallery, summary)
+		saved, failure = err == nil, errors.Join(failure, err)
 	}
-	if o.latest.number+o.unread > 0 || !o.failed {
-		o.view.finish(o)
-	}
-	status, _ := o.summary()
+	view.Finish()
+	status, summary := observeSummary(o, failure)
 	a.report(status)
+	if !f.json {
+		c.paragraph(o.Totals())
+		if saved {
+			c.unbroken("Report: " + f.files.index())
+		}
+		c.summary(status, summary)
+	}
 	return failure
 }
 
-func (o *observation) message(m acl.Message) {
-	s := &o.latest
-	*s = sighting{s.number + 1, m, o.observer.Observe(m)}
-	for i := range s.Ended {
-		o.states[s.Ended[i].State]++
+var emphasisStyles = [...]style{observe.Plain: plain, observe.Heading: bold, observe.Good: green, observe.Pending: yellow, observe.Bad: red}
+
+// observeSummary gives the exit code, and the line that agrees with it.
+func observeSummary(o *observe.Observation, failure error) (Status, string) {
+	verdict, findings := o.Verdict()
+	if failure != nil {
+		return BadInput, "ERROR: see the message that follows. In what was read, " + findings + "."
 	}
-	if reason := o.flaw(&s.Message); reason != "" {
-		o.notUnderstood(&acl.Error{File: m.File, Line: m.Line, Reason: reason})
-	}
-	o.view.message(s)
-	if o.gallery != nil && s.CopyOf == 0 {
-		o.gallery.message(s)
-	}
+	status := [...]Status{observe.Settled: OK, observe.Unsettled: Unexpected, observe.Unknown: Undecided}[verdict]
+	return status, [...]string{OK: "OK", Unexpected: "FAIL", Undecided: "UNKNOWN"}[status] + ": " + findings + "."
 }
 
-func (o *observation) notUnderstood(e *acl.Error) {
-	o.unread++
-	o.view.unread(e)
-}
-
-// flaw says why no policy can apply to a message, if none can.
-func (o *observation) flaw(m *acl.Message) string {
-	switch known := o.policies.Performatives(); {
-	case !known.Has(m.Performative):
-		reason := "unknown performative " + excerpt(m.Performative)
-		if casa.CASA().Performatives().Has(m.Performative) {
-			return reason + "; `--policies casa` has it"
-		}
-		if near, ok := nearmiss.Find(m.Performative, known.Names()); ok {
-			return fmt.Sprintf("%s; did you mean %q?", reason, near)
-		}
-		return reason
-	case m.Sender == "":
-		return "this " + m.Performative + " has no sender"
-	case len(m.Receivers) == 0:
-		return "this " + m.Performative + " has no receiver"
-	}
-	return ""
-}
-
-// summary gives the exit code, and the line that agrees with it.
-func (o *observation) summary() (Status, string) {
-	var found []string
-	for _, state := range []casa.State{casa.Open, casa.Violated} {
-		if n := o.states[state]; n > 0 {
-			found = append(found, counted(n, "commitment")+" "+state.String())
+func (f *files) saveGallery(g *observe.Gallery, summary string) (err error) {
+	section, folder := g.Section(), f.dir.Folder("conversations", "")
+	for i := range section.Results {
+		r := &section.Results[i]
+		if r.Files, err = f.saveRun(folder.Stem(r.Name), r.Run.Chart, nil); err != nil {
+			return err
 		}
 	}
-	status, word := Unexpected, "FAIL"
-	if found == nil {
-		status, word, found = OK, "OK", []string{"nothing is open or violated"}
-	}
-	text := listed(found)
-	if o.unread > 0 {
-		text += "; " + counted(o.unread, "message") + " not understood"
-	}
-	if o.interrupted {
-		text += "; interrupted before the end of the log"
-	}
-	switch {
-	case o.failed:
-		return BadInput, "ERROR: see the message that follows. In what was read, " + text + "."
-	case status == OK && (o.unread > 0 || o.interrupted):
-		status, word = Undecided, "UNKNOWN"
-	}
-	return status, word + ": " + text + "."
+	return f.saveReport(report.Report{Title: "sccheck observe", Summary: summary, Sections: []report.Section{section}})
 }

@@ -95,6 +95,7 @@ func TestObserveFollowsGrowingLogs(t *testing.T) {
 }
 
 func TestObserveDrawsWhatMattersInALongLog(t *testing.T) {
+	const maxPictures, maxArrows = 100, 200
 	var log, out strings.Builder
 	for i := range 3 * maxPictures {
 		fmt.Fprintf(&log, "(request :sender a :receiver b :conversation-id c%d)(inform :sender b :receiver a :conversation-id c%[1]d)\n", i)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/ctxio"
 	"github.com/sccheck/sccheck/internal/plaintext"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
@@ -69,7 +70,7 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 // MainWith is [Main] with another engine for `check`. That is called for one job at a time, from the calling goroutine.
 func MainWith(ctx context.Context, check CheckFunc, args []string, in io.Reader, out, errOut io.Writer) Status {
 	stdout := &checkedWriter{Writer: out}
-	a := &app{in: interruptibleReader{ctx, in}, out: stdout, err: errOut, check: check}
+	a := &app{in: ctxio.Reader(ctx, in), out: stdout, err: errOut, check: check}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
 	switch err := root.ExecuteContext(ctx); {

@@ -1,4 +1,4 @@
-package cli
+package observe
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/casa/acl"
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/logchart"
 	"github.com/sccheck/sccheck/internal/plaintext"
 )
@@ -87,9 +88,9 @@ func (n shortNames) heading(m *acl.Message) string {
 		to = append(to, n.of(receiver))
 	}
 	if rest := len(m.Receivers) - most; rest > 0 {
-		to = append(to, grouped(rest)+" more")
+		to = append(to, english.Grouped(rest)+" more")
 	}
-	return fmt.Sprintf("%s %s → %s", abridge(m.Performative, maxShownName), from, orUnknown(listed(to)))
+	return fmt.Sprintf("%s %s → %s", abridge(m.Performative, maxShownName), from, orUnknown(english.And(to)))
 }
 
 func orUnknown(agent string) string {

@@ -1,4 +1,4 @@
-package cli
+package observe
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/report"
 )
 
@@ -43,17 +44,22 @@ type picture struct {
 	spared   bool // it is among the settled ones that are kept
 }
 
-// A gallery collects the conversations of a log. Once it has enough settled ones, it forgets each as it is settled.
-type gallery struct {
+// A Gallery collects the conversations of a log. Once it has enough settled ones, it forgets each as it is settled.
+type Gallery struct {
+	of        *Observation
 	names     shortNames
 	pictures  map[thread]*picture
 	spared    int
 	forgotten bool
 }
 
-func newGallery() *gallery { return &gallery{names: shortNames{}, pictures: map[thread]*picture{}} }
+// Draw has the observation draw the conversations.
+func (o *Observation) Draw() *Gallery {
+	o.gallery = &Gallery{of: o, names: shortNames{}, pictures: map[thread]*picture{}}
+	return o.gallery
+}
 
-func (g *gallery) message(s *sighting) {
+func (g *Gallery) message(s *sighting) {
 	receivers := s.Receivers
 	if len(receivers) == 0 {
 		receivers = []string{""}
@@ -84,7 +90,7 @@ func (g *gallery) message(s *sighting) {
 }
 
 // arrow draws a message to one receiver, in the conversation of the commitments that it changes.
-func (g *gallery) arrow(s *sighting, to string, changes []*casa.Commitment) thread {
+func (g *Gallery) arrow(s *sighting, to string, changes []*casa.Commitment) thread {
 	t := threadOf(s.ConversationID, s.Sender, to)
 	if len(changes) > 0 {
 		t = threadOf(changes[0].Conversation, changes[0].Debtor, changes[0].Creditor)
@@ -117,7 +123,7 @@ func (g *gallery) arrow(s *sighting, to string, changes []*casa.Commitment) thre
 	return t
 }
 
-func (g *gallery) picture(t thread, number int, one, other string) *picture {
+func (g *Gallery) picture(t thread, number int, one, other string) *picture {
 	if g.pictures[t] == nil {
 		name := abridge(t.id, maxShownName)
 		if t.id == "" {
@@ -131,7 +137,7 @@ func (g *gallery) picture(t thread, number int, one, other string) *picture {
 	return g.pictures[t]
 }
 
-func (g *gallery) release(t thread) {
+func (g *Gallery) release(t thread) {
 	switch p := g.pictures[t]; {
 	case p == nil || p.held > 0 || p.violated || p.spared:
 	case g.spared < maxPictures:
@@ -152,7 +158,7 @@ func (p *picture) blame(cause string) {
 }
 
 // markOpen points at the messages whose commitments are still open.
-func (g *gallery) markOpen(record []casa.Commitment) {
+func (g *Gallery) markOpen(record []casa.Commitment) {
 	for i := range record {
 		c := &record[i]
 		if c.State != casa.Open {
@@ -170,7 +176,9 @@ func (g *gallery) markOpen(record []casa.Commitment) {
 	}
 }
 
-func (g *gallery) save(f *files, o *observation) error {
+// Section gives a result for each conversation that is drawn. It is called once, at the end.
+func (g *Gallery) Section() report.Section {
+	o := g.of
 	g.markOpen(o.record)
 	var troubled, settled []*picture
 	for _, p := range slices.SortedFunc(maps.Values(g.pictures), func(a, b *picture) int {
@@ -182,27 +190,20 @@ func (g *gallery) save(f *files, o *observation) error {
 			settled = append(settled, p)
 		}
 	}
-	section := report.Section{Job: "Conversations", Stats: o.totals()}
+	section := report.Section{Job: "Conversations", Stats: o.Totals()}
 	if len(troubled) > maxPictures {
-		section.Warnings = append(section.Warnings, fmt.Sprintf("%s have something open or violated; the first %d are drawn.", counted(len(troubled), "conversation"), maxPictures))
+		section.Warnings = append(section.Warnings, fmt.Sprintf("%s have something open or violated; the first %d are drawn.", english.Counted(len(troubled), "conversation"), maxPictures))
 	}
 	if g.forgotten || len(settled) > maxPictures {
 		section.Warnings = append(section.Warnings, fmt.Sprintf("only %d of the settled conversations are drawn. Any other is drawn from where it last had nothing owed.", maxPictures))
 	}
 	if o.unread > 0 {
-		section.Warnings = append(section.Warnings, counted(o.unread, "message")+" not understood.")
+		section.Warnings = append(section.Warnings, english.Counted(o.unread, "message")+" not understood.")
 	}
-	folder := f.dir.Folder("conversations", "")
 	for _, p := range slices.Concat(troubled[:min(maxPictures, len(troubled))], settled[:min(maxPictures, len(settled))]) {
-		r := p.result()
-		var err error
-		if r.Files, err = f.saveRun(folder.Stem(p.name), r.Run.Chart, nil); err != nil {
-			return err
-		}
-		section.Results = append(section.Results, r)
+		section.Results = append(section.Results, p.result())
 	}
-	_, summary := o.summary()
-	return f.saveReport(report.Report{Title: "sccheck observe", Summary: summary, Sections: []report.Section{section}})
+	return section
 }
 
 func (p *picture) result() report.Result {
@@ -218,7 +219,7 @@ func (p *picture) result() report.Result {
 	}
 	causes := p.causes
 	if p.omitted > 0 {
-		causes = append(causes, fmt.Sprintf("Only the first %d of its %s arrows are drawn.", maxArrows, grouped(maxArrows+p.omitted)))
+		causes = append(causes, fmt.Sprintf("Only the first %d of its %s arrows are drawn.", maxArrows, english.Grouped(maxArrows+p.omitted)))
 	}
 	r.Wording = outcome
 	r.Run = &report.Run{Chart: chart.Chart{Title: p.name + ": " + outcome, Caption: strings.Join(causes, "\n"), Rows: p.rows}}

@@ -1,4 +1,4 @@
-package cli
+package observe
 
 import (
 	"bufio"
@@ -37,21 +37,24 @@ type (
 	}
 )
 
-// logJSON prints an observation as one line of JSON. It writes the messages as they come, and keeps the rest.
-type logJSON struct {
+// jsonView prints an observation as one line of JSON. It writes the messages as they come, and keeps the rest.
+type jsonView struct {
+	of          *Observation
 	buffer      *bufio.Writer
 	follow      bool
 	commitments []commitmentJSON
 	unreads     []unreadJSON
 }
 
-func newLogJSON(to io.Writer, follow bool) *logJSON {
-	j := &logJSON{buffer: bufio.NewWriter(to), follow: follow}
+// PrintJSON has the observation print one JSON object. With follow, no message waits in a buffer.
+func (o *Observation) PrintJSON(to io.Writer, follow bool) View {
+	j := &jsonView{of: o, buffer: bufio.NewWriter(to), follow: follow}
 	j.buffer.WriteString(`{"messages":[`) // it stays in the buffer if there is nothing to tell
+	o.view = j
 	return j
 }
 
-func (j *logJSON) message(s *sighting) {
+func (j *jsonView) message(s *sighting) {
 	writeItem(j.buffer, s.number-1, messageJSON{s.File, s.Line, s.Performative, s.Sender, append([]string{}, s.Receivers...), s.ConversationID})
 	j.keep(s.Ended)
 	if j.follow {
@@ -59,9 +62,9 @@ func (j *logJSON) message(s *sighting) {
 	}
 }
 
-func (j *logJSON) unread(e *acl.Error) { j.unreads = append(j.unreads, unreadJSON(*e)) }
+func (j *jsonView) unread(e *acl.Error) { j.unreads = append(j.unreads, unreadJSON(*e)) }
 
-func (j *logJSON) keep(commitments []casa.Commitment) {
+func (j *jsonView) keep(commitments []casa.Commitment) {
 	for _, c := range commitments {
 		kept := commitmentJSON{c.Debtor, c.Creditor, c.Action, c.State.String(), c.Added, nil, c.Conversation}
 		if c.Ended > 0 {
@@ -71,8 +74,8 @@ func (j *logJSON) keep(commitments []casa.Commitment) {
 	}
 }
 
-func (j *logJSON) finish(o *observation) {
-	j.keep(o.record)
+func (j *jsonView) Finish() {
+	j.keep(j.of.record)
 	slices.SortFunc(j.commitments, func(a, b commitmentJSON) int {
 		if a.Added != b.Added {
 			return a.Added - b.Added

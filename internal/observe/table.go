@@ -1,4 +1,4 @@
-package cli
+package observe
 
 import (
 	"fmt"
@@ -11,14 +11,15 @@ import (
 // maxHeld bounds the older commitments that a row repeats, which would otherwise make the table quadratic.
 const maxHeld = 8
 
-// logTable prints the table of the paper's Figure 5, a message at a time.
-type logTable struct {
-	*console
-	names    shortNames
+const indent = "  "
+
+// table prints the table of the paper's Figure 5, a message at a time.
+type table struct {
+	*page
 	observer *casa.Observer
 }
 
-func (t *logTable) row(s *sighting) {
+func (t *table) row(s *sighting) {
 	if s.number == 1 {
 		t.columns([]string{"Policy"}, []string{"Operator"}, []string{"Commitments"})
 		t.blank()
@@ -27,9 +28,9 @@ func (t *logTable) row(s *sighting) {
 	if s.Content != "" {
 		heading += " " + excerpt(s.Content)
 	}
-	t.styled(bold, fmt.Sprintf("%s (%s:%d)", heading, s.File, s.Line))
+	t.lines("", Heading, fmt.Sprintf("%s (%s:%d)", heading, s.File, s.Line))
 	if s.CopyOf > 0 {
-		t.indented(fmt.Sprintf("a copy of m%d, logged for another of its receivers", s.CopyOf))
+		t.lines(indent, Plain, fmt.Sprintf("a copy of m%d, logged for another of its receivers", s.CopyOf))
 	}
 	var policies, operators []string
 	for _, op := range s.Operators {
@@ -48,7 +49,7 @@ func (t *logTable) row(s *sighting) {
 }
 
 // commitments lists what a message has ended, what its agents still hold in its conversation, and what it has added.
-func (t *logTable) commitments(s *sighting) (lines []string) {
+func (t *table) commitments(s *sighting) (lines []string) {
 	for i := range s.Ended {
 		line := "- " + t.names.triple(&s.Ended[i])
 		if state := s.Ended[i].State; state != casa.Fulfilled {
@@ -63,7 +64,7 @@ func (t *logTable) commitments(s *sighting) (lines []string) {
 	return lines
 }
 
-func (t *logTable) held(s *sighting) (lines []string) {
+func (t *table) held(s *sighting) (lines []string) {
 	seen := map[[2]string]bool{}
 	for _, to := range s.Receivers {
 		for _, pair := range [][2]string{{s.Sender, to}, {to, s.Sender}} {
@@ -87,18 +88,18 @@ func (t *logTable) held(s *sighting) (lines []string) {
 }
 
 // columns prints the three side by side, each policy level with its operator, or one below the other if there is no room.
-func (t *logTable) columns(policies, operators, commitments []string) {
+func (t *table) columns(policies, operators, commitments []string) {
 	const gap, policyWidth, least = "  ", 25, 76
-	if t.width < least {
+	if t.Width < least {
 		for i := range policies {
-			t.indented(policies[i] + ": " + operators[i])
+			t.lines(indent, Plain, policies[i]+": "+operators[i])
 		}
 		for _, c := range commitments {
-			t.indented(c)
+			t.lines(indent, Plain, c)
 		}
 		return
 	}
-	width := min(50, (t.width-len(indent)-policyWidth-2*len(gap))/2)
+	width := min(50, (t.Width-len(indent)-policyWidth-2*len(gap))/2)
 	var left, middle, right []string
 	for i := range policies {
 		left, middle = append(left, plaintext.Wrap(policies[i], policyWidth)...), append(middle, plaintext.Wrap(operators[i], width)...)
@@ -106,7 +107,7 @@ func (t *logTable) columns(policies, operators, commitments []string) {
 		left, middle = filled(left, n), filled(middle, n)
 	}
 	for _, c := range commitments {
-		right = append(right, plaintext.Wrap(c, t.width-len(indent)-policyWidth-2*len(gap)-width)...)
+		right = append(right, plaintext.Wrap(c, t.Width-len(indent)-policyWidth-2*len(gap)-width)...)
 	}
 	n := max(len(left), len(right))
 	left, middle, right = filled(left, n), filled(middle, n), filled(right, n)
