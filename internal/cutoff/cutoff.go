@@ -17,6 +17,9 @@ type Cutoff struct {
 
 // Of gives the cutoff of a property, in a job that has a role of any number of agents.
 func Of(j *job.Job, p *job.Property) Cutoff {
+	if obstacle := uncovered(j, p); obstacle != "" {
+		return Cutoff{Obstacle: obstacle}
+	}
 	w := witnesses{job: j, role: slices.Index(j.Roles, j.AnyRole())}
 	if obstacle := w.inGuards(p); obstacle != "" {
 		return Cutoff{Obstacle: obstacle}
