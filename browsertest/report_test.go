@@ -135,7 +135,7 @@ const clashes = `visible("svg").flatMap((svg) => {
 	const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y + 2 < b.y + b.height && b.y + 2 < a.y + a.height;
 	const inside = (a, b) => a.x >= b.x && a.y >= b.y && a.x + a.width <= b.x + b.width && a.y + a.height <= b.y + b.height;
 	const measure = (s) => [...svg.querySelectorAll(s)].map((e) => Object.assign(e.getBBox(), { text: e.textContent }));
-	const texts = measure("text"), frames = measure(".lane, .speech, .deed");
+	const texts = measure("text"), frames = measure(".lane, .speech, .deed, .private, .outage");
 	return texts.filter((a) => !inside(a, svg.viewBox.baseVal) || texts.some((b) => a != b && meet(a, b)) ||
 		frames.some((b) => meet(a, b) && !inside(a, b))).map((a) => a.text);
 })`
@@ -216,7 +216,7 @@ func (b *browser) testUsersText(t *testing.T) {
 	b.want(t, "[...document.links].every((a) => a.protocol == 'file:')", "true")
 	text := b.eval(t, "visible('body')[0].textContent")
 	for field := range strings.FieldsSeq(`heading summary job variant about bounds warning stats error name detail
-		record line caption lane move label note deed time`) {
+		record line ` + charttest.Places) {
 		charttest.WantShown(t, text, field+charttest.Shown)
 	}
 }

@@ -72,4 +72,6 @@ const (
 	Restart               // it is up again
 	Vanish                // a message reaches an agent that is down, and leaves the network unseen
 	Gap                   // steps are left out of the chart
+
+	stranded // only drawings have it: a message is still in flight after the last row
 )

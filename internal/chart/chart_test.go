@@ -27,9 +27,11 @@ var update = flag.Bool("update", false, "rewrite the expected drawings in testda
 func TestMain(m *testing.M) { testenv.RunSeeded(m) }
 
 func TestDrawings(t *testing.T) {
-	c := charttest.Eventful()
+	c, stateful := charttest.Eventful(), charttest.Stateful()
 	for name, got := range map[string]string{
 		"wide.txt": c.Text(120), "tight.txt": c.Text(76), "narrow.txt": c.Text(50), "chart.mmd": c.Mermaid(),
+		"stateful-wide.txt": stateful.Text(160), "stateful-tight.txt": stateful.Text(100),
+		"stateful-narrow.txt": stateful.Text(60), "stateful.mmd": stateful.Mermaid(),
 	} {
 		path := filepath.Join("testdata", name)
 		if *update {
@@ -45,7 +47,7 @@ func TestDrawings(t *testing.T) {
 }
 
 func TestTextFitsTheTerminal(t *testing.T) {
-	charts := []chart.Chart{{}, charttest.Eventful(), charttest.Crowded(1, 6, 40), charttest.Everywhere("入札者です")}
+	charts := []chart.Chart{{}, charttest.Eventful(), charttest.Stateful(), charttest.Crowded(1, 6, 40), charttest.Everywhere("入札者です")}
 	for width := 40; width <= 160; width += 7 {
 		for _, c := range charts {
 			for _, line := range strings.Split(c.Text(width), "\n") {
@@ -54,6 +56,21 @@ func TestTextFitsTheTerminal(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestOnlyStepsThatAreAsideAreDimmed(t *testing.T) {
+	var dimmed []string
+	charttest.Stateful().DimmedText(60, func(line string) string {
+		dimmed = append(dimmed, strings.TrimSpace(line))
+		return line
+	})
+	want := []string{
+		"(3)  auditor receives announce_payment(key=1, amount=20)", "from client", "auditor → server: noted",
+		"(6)  ✗ auditor → server: noted vanishes", "server is down", "A step in brackets has no bearing on the outcome.",
+	}
+	if diff := cmp.Diff(want, dimmed); diff != "" {
+		t.Errorf("dimmed lines (-want +got):\n%s", diff)
 	}
 }
 
@@ -131,6 +148,9 @@ func TestEveryDrawingTellsTheWholeRun(t *testing.T) {
 		t.Run(format, func(t *testing.T) {
 			charttest.WantShown(t, see(t, charttest.Eventful()), "Contract net", "came too late", "bidder2", "request: propose adopt bid",
 				"call is lost", "receives call again", "8–10", "3 ticks", "!", "too late: ignored", "submit", "in flight")
+			charttest.WantShown(t, see(t, charttest.Stateful()), "try(key=1)", "pay(key=1, amount=20)", "runs serve",
+				"charges: 0 → 1", "crashes", "forgets seen", "noted vanishes", "server is down", "restarts", "runs recover",
+				"2 steps left out", "charged", "paid is lost", "no bearing on the outcome")
 			charttest.WantShown(t, see(t, chart.Chart{}), "No steps")
 		})
 	}
@@ -150,11 +170,13 @@ func TestAWitnessHasAGoalAndNoFault(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	phrases := []string{"node", "graph"}
-	for _, field := range strings.Fields("title caption lane move label note deed time") {
+	for _, field := range strings.Fields("title " + charttest.Places) {
 		phrases = append(phrases, field+charttest.Shown)
 	}
 	for format, see := range shown {
-		t.Run(format, func(t *testing.T) { charttest.WantShown(t, see(t, charttest.Everywhere(charttest.Hostile)), phrases...) })
+		t.Run(format, func(t *testing.T) {
+			charttest.WantShown(t, see(t, charttest.Everywhere(charttest.Hostile)), phrases...)
+		})
 	}
 }
 
@@ -162,13 +184,19 @@ func TestUsersTextStaysText(t *testing.T) {
 var anyChart = rapid.Custom(func(t *rapid.T) chart.Chart {
 	name := rapid.SampledFrom([]string{"a", "b", "入札者", ""})
 	text := rapid.OneOf(name, rapid.String(), rapid.Just(charttest.Hostile))
+	field := rapid.Map(text, func(s string) chart.Field { return chart.Field{Name: s, Value: s} })
+	message := rapid.Custom(func(t *rapid.T) chart.Message {
+		return chart.Message{To: name.Draw(t, "to"), Text: name.Draw(t, "text"), Instant: rapid.Bool().Draw(t, "instant")}
+	})
 	c := chart.Chart{Title: text.Draw(t, "title"), Lanes: rapid.SliceOfN(name, 0, 3).Draw(t, "lanes")}
 	for step := range rapid.IntRange(0, 10).Draw(t, "steps") {
 		c.Rows = append(c.Rows, chart.Row{
-			Step: step, Time: name.Draw(t, "time"), Kind: chart.Kind(rapid.IntRange(0, int(chart.Tick)).Draw(t, "kind")),
+			Step: step, Time: name.Draw(t, "time"), Kind: chart.Kind(rapid.IntRange(0, int(chart.Gap)).Draw(t, "kind")),
 			From: name.Draw(t, "from"), To: name.Draw(t, "to"), Sent: rapid.IntRange(0, step).Draw(t, "sent"),
 			Text: text.Draw(t, "text"), Notes: rapid.SliceOfN(text, 0, 2).Draw(t, "notes"),
-			Ignored: rapid.Bool().Draw(t, "ignored"), Fault: rapid.Bool().Draw(t, "fault"),
+			Ignored: rapid.Bool().Draw(t, "ignored"), Fault: rapid.Bool().Draw(t, "fault"), Aside: rapid.Bool().Draw(t, "aside"),
+			Part: rapid.IntRange(-1, 2).Draw(t, "part"), Handler: name.Draw(t, "handler"),
+			Fields: rapid.SliceOfN(field, 0, 2).Draw(t, "fields"), Sends: rapid.SliceOfN(message, 0, 2).Draw(t, "sends"),
 		})
 	}
 	return c

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	dotFont = "Helvetica"
-	dotBold = "Helvetica-Bold"
-	dotSize = 11 // points
+	dotFont   = "Helvetica"
+	dotBold   = "Helvetica-Bold"
+	dotItalic = "Helvetica-Oblique"
+	dotSize   = 11 // points
 )
 
 // dotUnit is the least gap between two nodes, in pixels: 2 points. An edge's minlen within a rank is a multiple of it.
@@ -57,6 +58,9 @@ func newDOT(title, caption string) *dot.Graph {
 // DOT draws the chart for Graphviz's dot: a grid with a rank for each row, and all remarks in a column at the right.
 func (c Chart) DOT() string {
 	l := c.layout()
+	if l.dimmed {
+		c.Caption = strings.TrimPrefix(c.Caption+"\nGrey steps have "+asideWords+".", "\n")
+	}
 	d := dotGrid{geometry: l.geometry(), graph: newDOT(c.Title, c.Caption)}
 	d.placeRows(0)
 	d.graph.Attrs("splines", "line", "nodesep", inches(dotUnit), "ranksep", inches(dotUnit), "outputorder", "edgesfirst")
@@ -90,6 +94,7 @@ type dotRank struct {
 	lanes        []dot.Node
 	all          []dot.Node
 	across       []dot.Edge // from each node to the next
+	lifelines    []dot.Edge // from the rank above to each lane
 	posts        []dotPost
 }
 
@@ -99,7 +104,7 @@ func (d *dotGrid) addRank() dotRank {
 	sub := d.graph.Subgraph(id)
 	sub.Attrs("rank", "same", "label", "")
 	nodes := make([]dot.Node, len(d.lanes)+2)
-	var across []dot.Edge
+	var across, lifelines []dot.Edge
 	for i := range nodes {
 		nodes[i] = sub.Node(fmt.Sprintf("%s.%06d", id, i))
 		nodes[i].Attrs("label", "", "shape", "point", "width", 0, "color", light.rule, "group", fmt.Sprint("c", i))
@@ -113,9 +118,17 @@ func (d *dotGrid) addRank() dotRank {
 		down.Attrs("weight", 1000, "dir", "none", "color", light.rule, "headclip", false, "tailclip", false)
 		if i == 0 || i == len(nodes)-1 {
 			down.Attr("style", "invis")
+			continue
+		}
+		lifelines = append(lifelines, down)
+		if above := len(d.ranks) - 2; above >= 0 && d.events[above].isDown(i-1) {
+			down.Attrs("style", "dashed", "color", light.odd, "penwidth", 3)
 		}
 	}
-	rank := dotRank{graph: sub, margin: nodes[0], lanes: nodes[1 : len(nodes)-1], note: nodes[len(nodes)-1], all: nodes, across: across}
+	rank := dotRank{
+		graph: sub, margin: nodes[0], lanes: nodes[1 : len(nodes)-1], note: nodes[len(nodes)-1], all: nodes,
+		across: across, lifelines: lifelines,
+	}
 	rank.margin.Attr("shape", "none")
 	rank.note.Attr("shape", "none")
 	d.ranks = append(d.ranks, rank)
@@ -154,11 +167,11 @@ func (d *dotGrid) note(e *event) string {
 }
 
 func (d *dotGrid) margin(e *event) string {
-	text := e.step
-	if e.time != "" {
-		text += "   t=" + e.time
+	text, time := e.margin()
+	if time != "" {
+		text += "   t=" + time
 	}
-	if e.fault {
+	if e.flagged() {
 		text = d.mark.sign + "  " + text
 	}
 	return text
@@ -169,23 +182,49 @@ func (d *dotGrid) row(e *event) {
 	setText(rank.margin, dotLabel(d.margin(e), 0, flushRight), d.marginEms)
 	setText(rank.note, dotLabel(d.note(e), noteColumns, flushLeft), d.noteEms)
 	rank.margin.Attrs("fontcolor", light.muted, "height", inches(d.rowY[e.index+1]-d.rowY[e.index]-dotUnit))
-	if e.kind == Tick {
+	if e.spans() {
 		rank.note.Attr("fontcolor", light.muted)
 		for _, edge := range rank.across {
 			edge.Attrs("style", "dotted", "dir", "none", "color", light.rule)
 		}
 	}
+	if e.continued {
+		rank.lifelines[e.from].Attrs("color", dimmedIf(e.aside, light.muted), "penwidth", 3)
+	}
 	if e.boxed() {
-		box := rank.lanes[e.from]
-		setText(box, dotLabel(e.text, boxColumns, centred), 0)
-		box.Attrs("style", "filled", "color", light.muted, "fillcolor", light.paper, "width", inches(e.box().width))
-		if e.speaks() {
-			box.Attrs("style", "filled,rounded", "color", light.arrow, "fillcolor", light.boxFill)
-		}
+		drawDOTBox(rank.lanes[e.lane()], e)
+	}
+	if e.aside {
+		rank.note.Attrs("fontcolor", light.muted, "fontname", dotItalic)
 	}
 	if e.fault {
 		rank.margin.Attrs("fontcolor", d.mark.ink, "fontname", dotBold)
 		rank.note.Attrs("style", "filled", "color", d.mark.ink, "fillcolor", d.mark.fill, "penwidth", 2,
 			"fontcolor", light.ink)
 	}
+}
+
+func drawDOTBox(box dot.Node, e *event) {
+	setText(box, dotLabel(e.boxText(), boxColumns, centred), 0)
+	style, ink, fill := "filled", light.muted, light.paper
+	switch e.frame() {
+	case frameSpeech:
+		style, ink, fill = "filled,rounded", light.arrow, light.boxFill
+	case framePrivate:
+		style = "filled,dashed"
+	case frameOutage:
+		style, ink = "filled,bold", light.odd
+	case frameDeed, frameNone:
+	}
+	box.Attrs("style", style, "color", dimmedIf(e.aside, ink), "fillcolor", fill, "width", inches(e.box().width))
+	if e.aside {
+		box.Attrs("fillcolor", light.paper, "fontcolor", light.muted, "fontname", dotItalic)
+	}
+}
+
+func dimmedIf(aside bool, colour string) string {
+	if aside {
+		return light.rule
+	}
+	return colour
 }

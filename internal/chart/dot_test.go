@@ -49,7 +49,7 @@ func TestGraphvizKeepsLifelinesStraightAndInOrder(t *testing.T) {
 
 func TestNoArrowCrossesABoxInGraphviz(t *testing.T) {
 	for seed := range 10 {
-		root := parseSVG(t, testenv.DrawDOT(t, charttest.Crowded(uint64(seed), 2+seed%5, 40).DOT()))
+		root := parseSVG(t, testenv.DrawDOT(t, crowd(seed).DOT()))
 		var boxes []rectangle
 		for _, node := range root.all("node") {
 			if len(node.Children) < 2 || len(node.Children[0].path()) == 0 {

@@ -23,6 +23,7 @@ func (d *dotGrid) arrow(e *event) {
 			part.Attr("style", "dashed")
 		case strokeStranded:
 			part.Attr("style", "dotted")
+		case strokePlain, strokeIgnored, strokeVanished:
 		}
 	}
 	parts[len(parts)-1].Attr(head, e.dotHead())
@@ -30,7 +31,7 @@ func (d *dotGrid) arrow(e *event) {
 
 func (e *event) dotHead() string {
 	switch {
-	case e.kind == Lose:
+	case e.kind == Lose || e.kind == Vanish:
 		return "none" // Graphviz has no cross, so the node at the tip is one
 	case e.kind == stranded:
 		return "vee"
@@ -52,11 +53,14 @@ func (d *dotGrid) parts(e *event) (parts []dot.Edge, head string) {
 	case e.kind == Instant && e.to == e.from-1:
 		return []dot.Edge{rank.across[e.from].Attr("style", "solid").Attr("dir", "back")}, "arrowtail"
 	}
-	from, fromPort := d.ranks[e.origin().index+1].lanes[e.from], ""
+	from, fromPort, endPort := d.ranks[e.origin().index+1].lanes[e.from], "", ""
 	if e.send != nil && e.to > e.from {
-		fromPort = "e"
+		fromPort, endPort = "e", "w"
 	} else if e.send != nil && e.to < e.from {
-		fromPort = "w"
+		fromPort, endPort = "w", "e"
+	}
+	if !e.boxed() {
+		endPort = ""
 	}
 	add := func(to dot.Node, toPort string) {
 		part := d.graph.Edge(from, to)
@@ -79,17 +83,17 @@ func (d *dotGrid) parts(e *event) (parts []dot.Edge, head string) {
 		}
 		add(post, port)
 	}
-	add(d.end(e), "")
+	add(d.end(e), endPort)
 	return parts, "arrowhead"
 }
 
 // end returns the node at the tip of the arrow that ends at e.
 func (d *dotGrid) end(e *event) dot.Node {
-	if e.kind != Lose && e.kind != stranded {
+	if e.kind == Instant || e.arrives() {
 		return d.ranks[e.index+1].lanes[e.to]
 	}
 	end := d.post(e, d.tip(e).x)
-	if e.kind == Lose {
+	if e.kind == Lose || e.kind == Vanish {
 		end.Attrs("label", dotLabel("✕", 0, centred), "fontcolor", d.colour(e), "fontname", dotBold, "fontsize", 16)
 	}
 	return end
@@ -130,6 +134,8 @@ func (d *dotGrid) colour(e *event) string {
 	switch {
 	case e.fault:
 		return d.mark.ink
+	case e.arrowAside():
+		return light.rule
 	case e.stroke() == strokePlain:
 		return light.arrow
 	case e.stroke() == strokeStranded:

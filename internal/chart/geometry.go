@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"strings"
 
 	"github.com/sccheck/sccheck/internal/plaintext"
 )
@@ -54,7 +55,19 @@ func (e *event) box() box {
 	if !e.boxed() {
 		return box{}
 	}
-	return newBox(e.text, 1)
+	return newBox(e.boxText(), 1)
+}
+
+// boxText puts fields on lines of their own if they do not fit beside the name.
+func (e *event) boxText() string {
+	text := e.text()
+	if e.arrives() {
+		text = e.handler
+	}
+	if name, fields, ok := strings.Cut(text, "("); ok && plaintext.Width(text) > boxColumns && (e.arrives() || e.fields != "") {
+		return name + "\n(" + fields
+	}
+	return text
 }
 
 func (g *geometry) noteLines(e *event) (sentence, remarks []string) {
@@ -73,7 +86,7 @@ func (g *geometry) placeColumns() {
 		sentence, remarks := g.noteLines(e)
 		notes = max(notes, pixels(sentence)*boldFactor, pixels(remarks))
 		if e.boxed() {
-			g.reach[e.from] = max(g.reach[e.from], e.box().width/2)
+			g.reach[e.lane()] = max(g.reach[e.lane()], e.box().width/2)
 		}
 	}
 	g.stepX = pagePad + 20 + max(pixels(steps), 12)

@@ -12,14 +12,12 @@ import (
 // fewestFolded is the shortest series of idle ticks that is drawn as one.
 const fewestFolded = 3
 
-// stranded is the kind of the event added after the last row for each message that is still in flight.
-const stranded Kind = -1
-
 // A layout is what all drawings share: a chart with its text escaped, its references resolved and its ticks folded.
 type layout struct {
 	lanes  []string
 	events []*event
 	timed  bool
+	dimmed bool // some step is aside
 	mark   mark // of the rows to look at
 }
 
@@ -31,96 +29,141 @@ var (
 	goalMark  = mark{"★", "goal", light.goal, light.goalFill}
 )
 
-// An event is a row as drawn.
-type event struct {
-	kind        Kind
-	index       int // in layout.events
-	first, last int // the rows that it stands for, from 1; past the last if stranded
-	step, time  string
-	from, to    int // lanes
-	text, label string
-	notes       []string
-	send        *event // where the message left, if that was earlier
-	arrivals    int    // of a Send
-	end         Kind   // of a Send: Receive, Lose or stranded
-	left        int    // of a Send: the index of the event that ends it
-	repeated    bool
-	ignored     bool
-	fault       bool
+// A builder turns rows into events.
+type builder struct {
+	layout
+	names []string         // of the lanes, unescaped
+	sent  map[int][]*event // the messages of each step
+	down  []int            // lanes; events share it, so it is replaced and never changed
 }
 
 func (c Chart) layout() *layout {
-	l := &layout{mark: faultMark}
+	b := &builder{layout: layout{mark: faultMark}, names: slices.Clone(c.Lanes), sent: map[int][]*event{}}
 	if c.Witness {
-		l.mark = goalMark
+		b.mark = goalMark
 	}
-	names := slices.Clone(c.Lanes)
-	lane := func(name string) int {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-		return slices.Index(names, name)
-	}
-	sends := map[int]*event{}
 	for i := 0; i < len(c.Rows); {
-		row, e := c.Rows[i], newEvent(c.Rows, i)
-		l.add(e)
-		switch send := sends[row.Sent]; {
-		case row.Kind == Tick:
-		case row.Kind == Instant:
-			e.from, e.to = lane(row.From), lane(row.To)
-		case row.Kind == Send:
-			e.from, e.to, e.end = lane(row.From), lane(row.To), stranded
-			sends[row.Step] = e
-		case row.Kind != Act && send != nil:
-			e.follow(send)
-		default:
-			e.kind, e.from, e.to = Act, lane(row.From), lane(row.From)
-		}
+		e := newEvent(c.Rows, i)
+		b.addRow(c.Rows[i], e)
 		i = e.last
 	}
-	for _, send := range l.events {
+	after := len(c.Rows) + 1
+	for _, send := range b.events {
 		if send.end == stranded {
-			after := len(c.Rows) + 1
-			l.add(&event{
-				kind: stranded, first: after, last: after, from: send.from, to: send.to, text: send.text, send: send,
+			b.add(&event{
+				kind: stranded, first: after, last: after, from: send.from, to: send.to, name: send.name,
+				fields: send.fields, send: send, aside: send.aside,
 			})
 		}
 	}
-	for _, name := range names {
-		l.lanes = append(l.lanes, plaintext.Escape(name))
+	for _, name := range b.names {
+		b.lanes = append(b.lanes, plaintext.Escape(name))
 	}
-	return l
+	return &b.layout
 }
 
-func (l *layout) add(e *event) {
-	e.index = len(l.events)
-	l.events = append(l.events, e)
-	l.timed = l.timed || e.time != ""
+func (b *builder) lane(name string) int {
+	if !slices.Contains(b.names, name) {
+		b.names = append(b.names, name)
+	}
+	return slices.Index(b.names, name)
 }
+
+func (b *builder) add(e *event) {
+	e.index, e.down = len(b.events), b.down
+	b.events = append(b.events, e)
+	b.timed = b.timed || e.time != ""
+	b.dimmed = b.dimmed || e.aside
+}
+
+// addRow adds a row's own event, and one for each further message.
+func (b *builder) addRow(row Row, e *event) {
+	b.add(e)
+	b.place(row, e)
+	if e.spans() {
+		return
+	}
+	var messages []*event
+	if e.speaks() {
+		messages = append(messages, e)
+	}
+	for _, m := range row.Sends {
+		further := &event{
+			kind: Send, first: e.first, last: e.last, continued: true, step: e.step, from: e.lane(), to: b.lane(m.To),
+			name: plaintext.Escape(m.Text), fields: fieldList(m.Fields), fault: e.fault, aside: e.aside,
+		}
+		if m.Instant {
+			further.kind = Instant
+			further.setIgnored(m.Ignored)
+		}
+		b.add(further)
+		messages = append(messages, further)
+	}
+	for _, m := range messages {
+		if m.kind == Send {
+			m.end = stranded
+		}
+	}
+	if messages != nil {
+		b.sent[row.Step] = messages
+	}
+}
+
+// place finds the lanes of a row's own event, and the message that it follows.
+func (b *builder) place(row Row, e *event) {
+	switch row.Kind {
+	case Tick, Gap:
+		return
+	case Instant, Send:
+		e.from, e.to = b.lane(row.From), b.lane(row.To)
+		return
+	case Receive, Duplicate, Lose, Vanish, stranded:
+		sent := b.sent[row.Sent]
+		if 0 <= row.Part && row.Part < len(sent) && sent[row.Part].kind == Send {
+			e.follow(sent[row.Part])
+			b.noteWhyVanished(e)
+			return
+		}
+		e.kind = Act // there is no arrow to draw
+	case Act, Private:
+	case Crash:
+		b.down = append(slices.Clip(b.down), b.lane(row.From))
+	case Restart:
+		b.down = slices.DeleteFunc(slices.Clone(b.down), func(lane int) bool { return lane == b.lane(row.From) })
+	}
+	e.from, e.to, e.down = b.lane(row.From), b.lane(row.From), b.down
+}
+
+func (b *builder) noteWhyVanished(e *event) {
+	if e.kind == Vanish && !strings.Contains(strings.Join(e.notes, " "), "down") {
+		e.notes = append(e.notes, plaintext.Escape(b.names[e.to])+" is down")
+	}
+}
+
+// ownNames are for the kinds of row that need no Text.
+//
+//exhaustive:ignore
+var ownNames = map[Kind]string{Tick: "tick", Crash: "crash", Restart: "restart"}
 
 // newEvent makes the event that starts at rows[i].
 func newEvent(rows []Row, i int) *event {
 	row := rows[i]
 	e := &event{
 		kind: row.Kind, first: i + 1, last: i + 1, time: plaintext.Escape(row.Time),
-		text: plaintext.Escape(row.Text), label: plaintext.Escape(row.Label), ignored: row.Ignored, fault: row.Fault,
+		name: plaintext.Escape(row.Text), fields: fieldList(row.Fields), handler: row.handler(),
+		label: plaintext.Escape(row.Label), notes: row.phrases(), fault: row.Fault, aside: row.Aside && !row.Fault,
 	}
 	if row.Step != 0 {
 		e.step = strconv.Itoa(row.Step)
 	}
-	for _, note := range row.Notes {
-		e.notes = append(e.notes, plaintext.Escape(note))
-	}
-	if e.ignored && !strings.Contains(strings.Join(e.notes, " "), "ignor") {
-		e.notes = append(e.notes, "ignored")
-	}
-	if row.Kind == Tick {
-		e.text = "tick"
+	e.setIgnored(row.Ignored)
+	if name, ok := ownNames[row.Kind]; ok {
+		e.name, e.fields = name, ""
 	}
 	if n := idleTicks(rows[i:]); n >= fewestFolded {
 		last := rows[i+n-1]
-		e.last, e.time, e.text = i+n, plaintext.Escape(last.Time), fmt.Sprintf("%d ticks", n)
+		e.last, e.time, e.name = i+n, plaintext.Escape(last.Time), fmt.Sprintf("%d ticks", n)
+		e.aside = !slices.ContainsFunc(rows[i:i+n], func(r Row) bool { return !r.Aside })
 		if e.step != "" {
 			e.step += "–" + strconv.Itoa(last.Step)
 		}
@@ -128,71 +171,30 @@ func newEvent(rows []Row, i int) *event {
 	return e
 }
 
+func (e *event) setIgnored(ignored bool) {
+	e.ignored = ignored
+	if ignored && !strings.Contains(strings.Join(e.notes, " "), "ignor") {
+		e.notes = append(e.notes, "ignored")
+	}
+}
+
 func idleTicks(rows []Row) int {
 	for i, row := range rows {
-		if row.Kind != Tick || row.Fault || len(row.Notes) > 0 {
+		if row.Kind != Tick || row.Fault || len(row.phrases()) > 0 {
 			return i
 		}
 	}
 	return len(rows)
 }
 
-// follow makes e the arrival or loss of an earlier message.
-func (e *event) follow(send *event) {
-	e.send, e.from, e.to, e.text = send, send.from, send.to, send.text
-	if e.kind != Lose {
-		e.repeated = send.arrivals > 0
-		send.arrivals++
+// steps groups the events by row.
+func (l *layout) steps() [][]*event {
+	var steps [][]*event
+	for _, e := range l.events {
+		if !e.continued {
+			steps = append(steps, nil)
+		}
+		steps[len(steps)-1] = append(steps[len(steps)-1], e)
 	}
-	if e.kind != Duplicate {
-		send.end, send.left = e.kind, e.index
-	}
-}
-
-// lane is where the event happens.
-func (e *event) lane() int {
-	if e.send != nil {
-		return e.to
-	}
-	return e.from
-}
-
-func (e *event) speaks() bool { return e.kind == Instant || e.kind == Send }
-
-// boxed says whether the pictures show the event's text on its lifeline.
-func (e *event) boxed() bool { return e.speaks() || e.kind == Act }
-
-// A stroke is how a message's arrow looks.
-type stroke string
-
-// The values double as the words of the legend.
-const (
-	strokePlain    stroke = "arrives"
-	strokeRepeated stroke = "repeated"
-	strokeIgnored  stroke = "ignored"
-	strokeLost     stroke = "lost"
-	strokeStranded stroke = "in flight"
-)
-
-// stroke is the look of the arrow that ends at e. One that is both repeated and ignored keeps the head of the latter.
-func (e *event) stroke() stroke {
-	switch {
-	case e.kind == Lose:
-		return strokeLost
-	case e.kind == stranded:
-		return strokeStranded
-	case e.repeated:
-		return strokeRepeated
-	case e.ignored:
-		return strokeIgnored
-	}
-	return strokePlain
-}
-
-// origin is the event at which the arrow that ends at e starts, or nil if there is no such arrow.
-func (e *event) origin() *event {
-	if e.kind == Instant {
-		return e
-	}
-	return e.send
+	return steps
 }

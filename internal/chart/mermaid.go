@@ -38,16 +38,23 @@ func (c Chart) Mermaid() string {
 	if len(l.events) == 0 {
 		lines = append(lines, "Note over "+all+": "+mermaidText(span, noSteps))
 	}
-	for _, e := range l.events {
-		if e.fault {
-			lines = append(lines, "rect "+mermaidTints[l.mark])
-			for _, line := range l.mermaid(e, all, span) {
-				lines = append(lines, "    "+line)
-			}
-			lines = append(lines, "end")
-		} else {
-			lines = append(lines, l.mermaid(e, all, span)...)
+	for _, step := range l.steps() {
+		var drawn []string
+		for _, e := range step {
+			drawn = append(drawn, l.mermaid(e, all, span)...)
 		}
+		if !step[0].fault {
+			lines = append(lines, drawn...)
+			continue
+		}
+		lines = append(lines, "rect "+mermaidTints[l.mark])
+		for _, line := range drawn {
+			lines = append(lines, "    "+line)
+		}
+		lines = append(lines, "end")
+	}
+	if l.dimmed {
+		lines = append(lines, "Note over "+all+": "+mermaidText(span, "A step marked aside has "+asideWords+"."))
 	}
 	return strings.Join(lines, "\n    ") + "\n"
 }
@@ -65,17 +72,20 @@ func (l *layout) mermaidSpan() int {
 
 func (l *layout) mermaid(e *event, all string, span int) []string {
 	head := e.marked(e.phrase())
-	if e.step != "" {
+	switch {
+	case e.step != "" && e.aside:
+		head = "(" + e.step + ", aside) " + head
+	case e.step != "":
 		head = "(" + e.step + ") " + head
 	}
 	if e.kind == Tick && e.time != "" {
 		head += ", t = " + e.time
 	}
-	if e.fault {
+	if e.flagged() {
 		head = l.mark.sign + " " + head
 	}
 	over, columns := fmt.Sprintf("Note over p%d: ", e.lane()), mermaidColumns
-	if e.kind == Tick {
+	if e.spans() {
 		over, columns = "Note over "+all+": ", span
 	}
 	remarks := l.textRemarks(e).wrap(columns)
@@ -99,7 +109,7 @@ func (e *event) mermaidArrow() string {
 		return "->>"
 	case e.kind == Send:
 		return "-)"
-	case e.kind == Lose:
+	case e.kind == Lose || e.kind == Vanish:
 		return "--x"
 	case e.repeated:
 		return "-->>"

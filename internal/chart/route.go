@@ -30,10 +30,18 @@ func (g *geometry) tail(e *event) point {
 }
 
 func (g *geometry) tip(e *event) point {
-	if e.kind == Lose || e.kind == stranded {
-		return point{g.laneX[e.to] - e.direction()*shortfall, g.middle(e)}
+	short := 0.0
+	switch {
+	case e.kind == Lose || e.kind == stranded:
+		short = shortfall
+	case e.kind == Vanish:
+		short = headSize * 3 / 4 // the cross touches the broken lifeline
+	case e.arrives() && e.boxed() && e.ignored:
+		short = (e.box().width + headSize) / 2 // the ring stands clear of the handler's box
+	case e.arrives() && e.boxed():
+		short = e.box().width/2 + 3 // the box must not hide the head of a steep arrow
 	}
-	return point{g.laneX[e.to], g.middle(e)}
+	return point{g.laneX[e.to] - e.direction()*short, g.middle(e)}
 }
 
 // A corner is a point that an arrow must pass on one side, and at which it may have to bend.
@@ -55,7 +63,10 @@ func (g *geometry) route(e *event) []corner {
 		at, size := point{}, other.box()
 		switch {
 		case other.boxed():
-			at = point{g.laneX[other.from], g.middle(other)}
+			at = point{g.laneX[other.lane()], g.middle(other)}
+			if other.arrives() {
+				size.width += 2 * headSize
+			}
 		case other.send != nil:
 			at, size = g.tip(other), box{width: headSize, height: headSize}
 		default:

@@ -41,6 +41,13 @@ func StyleSheet() string {
 .chart .band{fill:none}
 .chart .marked .band{stroke-width:1.5}
 .chart .tick{stroke-dasharray:2 4}
+.chart .down{stroke-width:5;stroke-dasharray:2 3}
+.chart .tie{stroke-width:4}
+.chart .private{stroke-dasharray:4 2}
+.chart .outage{stroke-width:2}
+.chart .aside text{font-style:italic}
+.chart .arrow.aside,.chart .tie.aside{opacity:.45}
+.chart .move.aside rect{stroke-opacity:.45}
 .chart .arrow{fill:none;stroke:currentColor;stroke-width:1.5}
 .chart .arrow.marked{stroke-width:2.4}
 .chart .arrow .solid{fill:currentColor}
@@ -58,13 +65,17 @@ func (p palette) css() string {
 	return fmt.Sprintf(`.chart .paper,.chart .hollow{fill:%[1]s}
 .chart .core{stroke:%[1]s}
 .chart text{fill:%[2]s}
-.chart .muted{fill:%[3]s}
+.chart .muted,.chart .aside text{fill:%[3]s}
 .chart .lifeline,.chart .tick{stroke:%[4]s}
-.chart .lane,.chart .deed{fill:%[1]s;stroke:%[2]s}
+.chart .tie{stroke:%[3]s}
+.chart .down{stroke:%[7]s}
+.chart .outage{fill:%[1]s;stroke:%[7]s}
+.chart .lane,.chart .deed,.chart .private{fill:%[1]s;stroke:%[2]s}
 .chart .speech{fill:%[5]s;stroke:%[6]s}
 .chart .arrow{color:%[7]s}
 .chart .arrow.arrives{color:%[6]s}
-.chart .arrow.in-flight{color:%[3]s}
+.chart .arrow.in-flight,.chart .arrow.aside{color:%[3]s}
+.chart .move.aside rect{fill:%[1]s;stroke:%[3]s}
 .chart .arrow.fault{color:%[8]s}
 .chart .fault .band{fill:%[9]s;stroke:%[8]s}
 .chart .fault .flag{fill:%[8]s}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/sccheck/sccheck/internal/plaintext"
@@ -70,7 +69,7 @@ func (v *canvas) lines(x, top float64, class string, lines ...string) {
 	}
 }
 
-func (v *canvas) frame(b box, at point, class, textClass string, radius int) {
+func (v *canvas) drawBox(b box, at point, class, textClass string, radius int) {
 	top := at.y - b.height/2
 	v.printf(`<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="%d"/>`,
 		class, at.x-b.width/2, top, b.width, b.height, radius)
@@ -99,7 +98,7 @@ func (v *canvas) names(top float64) float64 {
 	bottom := top + v.namesHeight()
 	for i, name := range v.lanes {
 		b := newBox(name, boldFactor)
-		v.frame(b, point{v.laneX[i], bottom - b.height/2}, "lane", "bold middle", 2)
+		v.drawBox(b, point{v.laneX[i], bottom - b.height/2}, "lane", "bold middle", 2)
 	}
 	return bottom
 }
@@ -111,11 +110,15 @@ func (v *canvas) body(top float64) float64 {
 		v.lines(v.noteX, bottom, "muted", noSteps)
 		bottom += 2 * lineHeight
 	}
-	for _, e := range v.events {
-		v.row(e)
+	steps := v.steps()
+	for _, step := range steps {
+		v.row(step)
 	}
-	for _, x := range v.laneX {
-		v.printf(`<path class="lifeline" d="M%.1f %.1fV%.1f"/>`, x, top, bottom)
+	for lane := range v.lanes {
+		v.lifeline(lane, top, bottom)
+	}
+	for _, step := range steps {
+		v.tie(step)
 	}
 	for _, e := range v.events {
 		if e.origin() != nil {
@@ -133,21 +136,54 @@ func (v *canvas) body(top float64) float64 {
 	return bottom
 }
 
+// lifeline is broken for as long as its agent is down.
+func (v *canvas) lifeline(lane int, top, bottom float64) {
+	down := false
+	drawTo := func(y float64) {
+		v.printf(`<path class="%s" d="M%.1f %.1fV%.1f"/>`, withClass("lifeline", "down", down), v.laneX[lane], top, y)
+		top = y
+	}
+	for _, e := range v.events {
+		if e.isDown(lane) != down {
+			drawTo(v.middle(e))
+			down = !down
+		}
+	}
+	drawTo(bottom)
+}
+
+// tie thickens the lifeline along the events of one step.
+func (v *canvas) tie(step []*event) {
+	if first, last := step[0], step[len(step)-1]; first != last {
+		v.printf(`<path class="%s" data-first="%d" d="M%.1f %.1fV%.1f"/>`,
+			withClass("tie", "aside", first.aside), first.first, v.laneX[first.lane()], v.middle(first), v.middle(last))
+	}
+}
+
+func withClass(classes, class string, when bool) string {
+	if when {
+		return classes + " " + class
+	}
+	return classes
+}
+
 // move draws what is said in a round box, and what is done in a square one.
 func (v *canvas) move(e *event) {
-	class, radius := "deed", 0
+	radius := 0
 	if e.speaks() {
-		class, radius = "speech", 11
+		radius = 11
 	}
-	v.printf(`<g class="move" data-first="%d">`, e.first)
-	v.frame(e.box(), point{v.laneX[e.from], v.middle(e)}, class, "middle", radius)
+	v.printf(`<g class="%s" data-first="%d">`, withClass("move", "aside", e.aside), e.first)
+	v.drawBox(e.box(), point{v.laneX[e.lane()], v.middle(e)}, string(e.frame()), "middle", radius)
 	v.printf("</g>")
 }
 
-func (v *canvas) row(e *event) {
-	top, y := v.rowY[e.index], v.middle(e)
-	class, ink, remarkInk := "row", "", "muted"
-	if e.kind == Tick {
+// row draws the band, the margin and the words of one step.
+func (v *canvas) row(step []*event) {
+	e := step[0]
+	top, bottom, y := v.rowY[e.index], v.rowY[e.index+len(step)], v.middle(e)
+	class, ink, remarkInk := withClass("row", "aside", e.aside), "", "muted"
+	if e.spans() {
 		ink = "muted"
 	}
 	if e.fault {
@@ -155,35 +191,21 @@ func (v *canvas) row(e *event) {
 	}
 	v.printf(`<g class="%s" data-first="%d" data-last="%d">`, class, e.first, e.last)
 	v.printf(`<rect class="band" x="%d" y="%.1f" width="%.1f" height="%.1f" rx="4"/>`,
-		pagePad/2, top+1, v.width-pagePad, v.rowY[e.index+1]-top-2)
+		pagePad/2, top+1, v.width-pagePad, bottom-top-2)
 	if e.fault {
 		v.printf(`<circle class="flag" cx="%d" cy="%.1f" r="8"/>`, pagePad+5, y)
 		v.lines(pagePad+5, y-lineHeight/2.0, "hollow bold middle", v.mark.sign)
 	}
-	if e.kind == Tick {
+	if e.spans() {
 		v.printf(`<path class="tick" d="M%.1f %.1fH%.1f"/>`, v.timeX+12, y, v.noteX-12)
 	}
 	v.lines(v.stepX, y-lineHeight/2.0, "end", e.step)
 	v.lines(v.timeX, y-lineHeight/2.0, "muted end", e.time)
-	sentence, remarks := v.noteLines(e)
-	y -= float64(len(sentence)+len(remarks)) * lineHeight / 2
-	v.lines(v.noteX, y, "words "+ink, sentence...)
-	v.lines(v.noteX, y+float64(len(sentence))*lineHeight, "words "+remarkInk, remarks...)
-	v.printf("</g>")
-}
-
-// legend explains the odd arrows that this chart uses, and returns where it ends.
-func (v *canvas) legend(top float64) float64 {
-	x, bottom := float64(pagePad), top
-	for _, s := range []stroke{strokeRepeated, strokeIgnored, strokeLost, strokeStranded} {
-		used := func(e *event) bool { return e.stroke() == s || s == strokeIgnored && e.ignored }
-		if !slices.ContainsFunc(v.events, used) {
-			continue
-		}
-		y := top + 20
-		v.arrow(arrow{path: []point{{x, y}, {x + 40, y}}, stroke: s, ignored: s == strokeIgnored})
-		v.lines(x+52, y-lineHeight/2.0, "muted", string(s))
-		x, bottom = x+66+pixels([]string{string(s)}), y+lineHeight/2
+	for _, e := range step {
+		sentence, remarks := v.noteLines(e)
+		y := v.middle(e) - float64(len(sentence)+len(remarks))*lineHeight/2
+		v.lines(v.noteX, y, "words "+ink, sentence...)
+		v.lines(v.noteX, y+float64(len(sentence))*lineHeight, "words "+remarkInk, remarks...)
 	}
-	return bottom
+	v.printf("</g>")
 }

@@ -100,14 +100,35 @@ func TestOnlyMessagesInFlightSlantAndEachFateHasItsLook(t *testing.T) {
 	}
 }
 
+// crowd has handlers if the seed is odd.
+func crowd(seed int) chart.Chart {
+	if seed%2 == 1 {
+		return charttest.Busy(uint64(seed), 2+seed%5, 40)
+	}
+	return charttest.Crowded(uint64(seed), 2+seed%5, 40)
+}
+
+func TestALifelineIsBrokenFromACrashToItsRestart(t *testing.T) {
+	root := parseSVG(t, charttest.Stateful().InlineSVG())
+	var x, top, bottom float64
+	if _, err := fmt.Sscanf(root.all("down")[0].D, "M%f %fV%f", &x, &top, &bottom); err != nil {
+		t.Fatal(err)
+	}
+	for i, y := range []float64{top, bottom} {
+		if box := root.all("outage")[i].rectangle(); x < box.left || box.right < x || y < box.top || box.bottom < y {
+			t.Errorf("the broken line ends at %v, %v, outside %v", x, y, box)
+		}
+	}
+}
+
 func TestNoArrowCrossesABox(t *testing.T) {
-	charts := []chart.Chart{charttest.Eventful()}
+	charts := []chart.Chart{charttest.Eventful(), charttest.Stateful()}
 	for seed := range 40 {
-		charts = append(charts, charttest.Crowded(uint64(seed), 2+seed%5, 40))
+		charts = append(charts, crowd(seed))
 	}
 	for i, c := range charts {
 		root := parseSVG(t, c.SVG())
-		boxes, shafts := root.all("speech", "deed", "lane"), root.all("shaft")
+		boxes, shafts := root.all("speech", "deed", "private", "outage", "lane"), root.all("shaft")
 		if len(boxes) == 0 || len(shafts) == 0 {
 			t.Fatalf("chart %d has %d boxes and %d arrows", i, len(boxes), len(shafts))
 		}
@@ -122,7 +143,7 @@ func TestNoArrowCrossesABox(t *testing.T) {
 
 func TestNoArrowCrossesAnothersTip(t *testing.T) {
 	for seed := range 40 {
-		arrows := parseSVG(t, charttest.Crowded(uint64(seed), 2+seed%5, 40).SVG()).all("arrow")
+		arrows := parseSVG(t, crowd(seed).SVG()).all("arrow")
 		for i, arrow := range arrows {
 			if path := arrow.all("shaft")[0].path(); path[0].y == path[len(path)-1].y {
 				continue // the legend, or an instant message: no network has both those and messages in flight

@@ -11,13 +11,14 @@ type arrow struct {
 	stroke  stroke
 	ignored bool
 	fault   bool
+	aside   bool
 	row     int
 }
 
 // message draws the arrow that ends at e.
 func (v *canvas) message(e *event) {
 	from, to := v.tail(e), v.tip(e)
-	a := arrow{stroke: e.stroke(), ignored: e.ignored, fault: e.fault, row: e.first}
+	a := arrow{stroke: e.stroke(), ignored: e.ignored, fault: e.fault, aside: e.arrowAside(), row: e.first}
 	if e.from == e.to {
 		// A message to oneself goes out and comes back.
 		out := v.laneX[e.from] + v.reach[e.from] + 28
@@ -36,7 +37,7 @@ func (v *canvas) message(e *event) {
 // arrow draws the head along the x axis, with its tip at the origin, and turns that into place. SVG's markers would
 // need ids, which clash when a page holds several charts.
 func (v *canvas) arrow(a arrow) {
-	class := strings.ReplaceAll(string(a.stroke), " ", "-")
+	class := withClass(strings.ReplaceAll(string(a.stroke), " ", "-"), "aside", a.aside)
 	if a.fault {
 		class += " marked " + v.mark.class
 	}
@@ -59,10 +60,11 @@ func (v *canvas) arrow(a arrow) {
 // head returns the shapes at the tip, and how much of the shaft they replace. Signs are turned back upright.
 func (a arrow) head(angle float64) (shapes string, length float64) {
 	switch a.stroke {
-	case strokeLost:
+	case strokeLost, strokeVanished:
 		return fmt.Sprintf(`<path stroke-width="2.5" transform="rotate(%.2f)" d="M-6 -6L6 6M-6 6L6 -6"/>`, -angle), 4
 	case strokeStranded:
 		return `<path d="M-8 -4L0 0L-8 4"/>`, 0
+	case strokePlain, strokeRepeated, strokeIgnored:
 	}
 	fill := "solid"
 	if a.ignored {
@@ -73,7 +75,8 @@ func (a arrow) head(angle float64) (shapes string, length float64) {
 		shapes += fmt.Sprintf(`<path class="%s" d="M%.1f 0l-8 -3.5v7z"/>`, fill, -length-1.5)
 		length += 9
 	}
-	if addPoint(); a.stroke == strokeRepeated {
+	addPoint()
+	if a.stroke == strokeRepeated {
 		addPoint()
 	}
 	return shapes, length

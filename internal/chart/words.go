@@ -11,46 +11,103 @@ import (
 // noSteps stands in for the rows of an empty run.
 const noSteps = "No steps: this is the initial state."
 
+// asideWords say why a step is dimmed.
+const asideWords = "no bearing on the outcome"
+
+func fieldList(fields []Field) string {
+	var pairs []string
+	for _, f := range fields {
+		pairs = append(pairs, f.Name+"="+f.Value)
+	}
+	return plaintext.Escape(strings.Join(pairs, ", "))
+}
+
+func withFields(name, fields string) string {
+	if fields == "" {
+		return name
+	}
+	return name + "(" + fields + ")"
+}
+
+// handler names the row's handler, unless its first message says as much.
+func (r Row) handler() string {
+	if r.Handler == "" || len(r.Sends) > 0 && r.Sends[0].Text == r.Handler {
+		return ""
+	}
+	return withFields(plaintext.Escape(r.Handler), fieldList(r.Fields))
+}
+
+// phrases words all that a row changed.
+func (r Row) phrases() []string {
+	var phrases []string
+	if handler := r.handler(); handler != "" {
+		phrases = append(phrases, "runs "+handler)
+	}
+	if len(r.Forgets) > 0 {
+		phrases = append(phrases, "forgets "+strings.Join(r.Forgets, ", "))
+	}
+	phrases = append(phrases, r.Notes...)
+	for _, c := range r.Changes {
+		phrases = append(phrases, c.Name+": "+c.Old+" → "+c.New)
+	}
+	for i, phrase := range phrases {
+		phrases[i] = plaintext.Escape(phrase)
+	}
+	return phrases
+}
+
 // phrase says what happens, without the agents.
 func (e *event) phrase() string {
-	switch {
-	case e.kind == Lose:
-		return e.text + " is lost"
-	case e.kind == stranded:
-		return e.text + " is still in flight"
-	case e.repeated:
-		return "receives " + e.text + " again"
-	case e.send != nil:
-		return "receives " + e.text
+	switch e.kind {
+	case Lose:
+		return e.text() + " is lost"
+	case Vanish:
+		return e.text() + " vanishes"
+	case stranded:
+		return e.text() + " is still in flight"
+	case Crash:
+		return "crashes"
+	case Restart:
+		return "restarts"
+	case Receive, Duplicate:
+		if e.repeated {
+			return "receives " + e.text() + " again"
+		}
+		return "receives " + e.text()
+	case Act, Private, Instant, Send, Tick, Gap:
 	}
-	return e.text
+	return e.text()
 }
 
 // sentence says what happens, and to whom.
 func (l *layout) sentence(e *event) string {
 	switch e.kind {
-	case Tick:
-		return e.text
-	case Act:
-		return l.lanes[e.from] + ": " + e.text
-	case Instant, Send, Lose, stranded:
+	case Tick, Gap:
+		return e.phrase()
+	case Act, Private:
+		return l.lanes[e.from] + ": " + e.phrase()
+	case Instant, Send, Lose, Vanish, stranded:
 		return l.lanes[e.from] + " → " + l.lanes[e.to] + ": " + e.phrase()
-	}
-	if len(l.lanes) > 2 {
-		return l.lanes[e.to] + " " + e.phrase() + " from " + l.lanes[e.from]
+	case Receive, Duplicate:
+		if len(l.lanes) > 2 {
+			return l.lanes[e.to] + " " + e.phrase() + " from " + l.lanes[e.from]
+		}
+	case Crash, Restart:
 	}
 	return l.lanes[e.to] + " " + e.phrase()
 }
 
-// marked adds the signs that tell odd events apart.
+// signs tell odd events apart where there is no picture.
+var signs = map[Kind]string{
+	Tick: "· ", Gap: "⋮ ", Lose: "✗ ", Vanish: "✗ ", stranded: "… ", Private: "◦ ", Crash: "↯ ", Restart: "↑ ",
+	Act: "", Instant: "", Send: "", Receive: "", Duplicate: "",
+}
+
+// marked puts the event's sign before a text.
 func (e *event) marked(text string) string {
 	switch {
-	case e.kind == Tick:
-		return "· " + text
-	case e.kind == Lose:
-		return "✗ " + text
-	case e.kind == stranded:
-		return "… " + text
+	case signs[e.kind] != "":
+		return signs[e.kind] + text
 	case e.ignored:
 		return "⊘ " + text
 	case e.repeated:
@@ -111,7 +168,7 @@ func (e *event) remarks(extra ...string) remarks {
 func (l *layout) textRemarks(e *event) remarks {
 	alike := func(other *event) bool {
 		gone := other.end != stranded && other.left < e.send.index
-		return other.kind == Send && other != e.send && other.to == e.to && other.text == e.text &&
+		return other.kind == Send && other != e.send && other.to == e.to && other.text() == e.text() &&
 			(other.from != e.from || !gone)
 	}
 	if e.send == nil || !slices.ContainsFunc(l.events[:e.index], alike) {

@@ -30,6 +30,9 @@ func WantShown(t *testing.T, text string, phrases ...string) {
 	}
 }
 
+// Places are the words that come before the text in a chart from Everywhere, but for its title.
+const Places = "caption lane move label note deed time forgotten handler variable old new reply field value gap"
+
 // Everywhere returns a chart with the text in each field that takes any, and with lanes named like keywords.
 func Everywhere(text string) chart.Chart {
 	return chart.Chart{
@@ -39,6 +42,13 @@ func Everywhere(text string) chart.Chart {
 			{Step: 2, Kind: chart.Receive, Sent: 1, Notes: []string{"note " + text}, Fault: true},
 			{Step: 3, Kind: chart.Act, From: "lane " + text, Text: "deed " + text},
 			{Step: 4, Kind: chart.Tick, Time: "time " + text},
+			{Step: 5, Kind: chart.Crash, From: "node", Forgets: []string{"forgotten " + text}},
+			{Step: 6, Kind: chart.Restart, From: "node", Handler: "handler " + text, Aside: true,
+				Changes: []chart.Change{{Name: "variable " + text, Old: "old " + text, New: "new " + text}},
+				Sends: []chart.Message{
+					{To: "end", Text: "reply " + text, Fields: []chart.Field{{Name: "field " + text, Value: "value " + text}}},
+				}},
+			{Kind: chart.Gap, Text: "gap " + text},
 		},
 	}
 }
@@ -69,6 +79,50 @@ func Eventful() chart.Chart {
 		Title: "Contract net", Caption: "bidder1 holds bid, manager does not.\nThe acceptance came too late.",
 		Lanes: []string{"manager", "bidder1", "bidder2"}, Rows: rows,
 	}
+}
+
+// Stateful returns a chart with fields, variables, handlers, a crash, and steps that send several messages.
+func Stateful() chart.Chart {
+	key := []chart.Field{{Name: "key", Value: "1"}, {Name: "amount", Value: "20"}}
+	rows := []chart.Row{
+		{Kind: chart.Private, From: "client", Text: "try", Fields: key[:1], Sends: []chart.Message{
+			{To: "server", Text: "pay", Fields: key}, {To: "auditor", Text: "announce_payment", Fields: key},
+		}},
+		{Kind: chart.Receive, Sent: 1, Handler: "serve", Sends: []chart.Message{{To: "client", Text: "paid"}},
+			Changes: []chart.Change{{Name: "charges", Old: "0", New: "1"}, {Name: "seen(1)", Old: "false", New: "true"}}},
+		{Kind: chart.Receive, Sent: 1, Part: 1, Handler: "noted", Sends: []chart.Message{{To: "server", Text: "noted"}}, Aside: true},
+		{Kind: chart.Lose, Sent: 2},
+		{Kind: chart.Crash, From: "server", Forgets: []string{"seen"}, Fault: true},
+		{Kind: chart.Vanish, Sent: 3, Aside: true},
+		{Kind: chart.Send, From: "client", To: "server", Text: "pay", Fields: key},
+		{Kind: chart.Restart, From: "server", Handler: "recover", Changes: []chart.Change{{Name: "epoch", Old: "0", New: "1"}}},
+		{Kind: chart.Gap, Text: "2 steps left out"},
+		{Kind: chart.Receive, Sent: 7, Handler: "serve", Fault: true, Changes: []chart.Change{{Name: "charges", Old: "1", New: "2"}},
+			Sends: []chart.Message{{To: "client", Text: "paid"}, {To: "auditor", Text: "charged", Instant: true}}},
+	}
+	for i := range 8 {
+		rows[i].Step = i + 1
+	}
+	rows[9].Step = 11
+	return chart.Chart{
+		Title: "Charge once", Caption: "server crashed and forgot `seen`. So it took the retry for a new payment.",
+		Lanes: []string{"client", "server", "auditor"}, Rows: rows,
+	}
+}
+
+// Busy is Crowded with handlers: about half the arrivals run one, and most of those send more.
+func Busy(seed uint64, agents, steps int) chart.Chart {
+	random, c := rand.New(rand.NewPCG(seed, 1)), Crowded(seed, agents, steps)
+	for i := range c.Rows {
+		row := &c.Rows[i]
+		if row.Kind != chart.Receive || random.IntN(2) == 0 {
+			continue
+		}
+		sent := c.Rows[row.Sent-1]
+		row.Handler = []string{"on", "handle_the_request"}[random.IntN(2)]
+		row.Sends = slices.Repeat([]chart.Message{{To: sent.From, Text: "ack"}}, random.IntN(3))
+	}
+	return c
 }
 
 // Crowded returns a random but repeatable chart, in which many messages are in flight at once.
