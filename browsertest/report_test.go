@@ -38,7 +38,7 @@ func TestPageInABrowser(t *testing.T) {
 func (b *browser) testVerdicts(t *testing.T) {
 	b.open(t, reporttest.Sample(), desktop)
 	b.wantText(t, "nav .sign", "✗,?,✗")
-	b.wantText(t, ".verdicts .sign", "✗,✓,✓,✓,?")
+	b.wantText(t, ".verdicts .sign", "✗,✓,!,✓,?")
 	charttest.WantShown(t, b.eval(t, "document.body.innerText"), "FAIL: 1 verdict", "violated in 14 steps (expected to hold)",
 		"bidder1 holds bid, manager does not.", "No steps", "out of time", "unknown key")
 	b.want(t, `visible(".files a")[0].getAttribute("href")`, "a%20b/c%252E%23.svg")

@@ -153,6 +153,9 @@ func (r *batchRun) finish(cmd *cobra.Command) {
 	if r.json || r.tally.verdicts == 0 {
 		return
 	}
+	if r.tally.known > 0 {
+		r.console.styled(yellow, counted(r.tally.known, "known violation")+", marked "+report.Known.Sign()+" above.")
+	}
 	switch {
 	case r.files.dir != nil && !r.tally.unsaved:
 		r.console.unbroken("Report: " + r.files.index())

@@ -82,7 +82,6 @@ func (c *console) verdicts(results []report.Result) {
 		names = max(names, plaintext.Width(plaintext.Escape(r.Name)))
 	}
 	for _, r := range results {
-		sign, st := mark(r)
 		text := r.Outcome()
 		if r.Verdict == report.Holds {
 			text = strings.TrimSuffix(text, " (as expected)") // it goes without saying
@@ -98,20 +97,11 @@ func (c *console) verdicts(results []report.Result) {
 		} else {
 			lines, indent = plaintext.Wrap(name+": "+text, c.width-len(margin)), margin
 		}
-		fmt.Fprintf(c.to, "  %s %s\n", c.paint(st, sign), strings.Join(lines, "\n"+indent))
+		fmt.Fprintf(c.to, "  %s %s\n", c.paint(standingStyles[r.Standing()], r.Standing().Sign()), strings.Join(lines, "\n"+indent))
 	}
 }
 
-// mark says whether a verdict is as expected, not whether it holds.
-func mark(r report.Result) (sign string, st style) {
-	switch {
-	case r.Verdict == report.Unknown:
-		return "?", yellow
-	case r.Unexpected():
-		return "✗", red
-	}
-	return "✓", green
-}
+var standingStyles = map[report.Standing]style{report.Good: green, report.Known: yellow, report.Undecided: yellow, report.Bad: red}
 
 // runs draws each chart once: one fault often breaks several properties.
 func (c *console) runs(results []report.Result, which explained) {
@@ -144,7 +134,7 @@ func (c *console) run(name string, steps chart.Chart) {
 
 func (c *console) rows(steps chart.Chart) string {
 	steps.Title, steps.Caption = "", ""
-	return steps.Text(c.width)
+	return steps.DimmedText(c.width, func(line string) string { return c.paint(faint, line) })
 }
 
 // summary prints the last line.

@@ -11,6 +11,7 @@ import (
 // tally counts what a batch found. The exit code and the last line both come from it, so they agree.
 type tally struct {
 	verdicts, unexpected, unknown, runs int
+	known                               int  // violated, as expected
 	refused, skipped                    int  // jobs
 	unsaved                             bool // a file could not be written
 }
@@ -25,6 +26,9 @@ func (t *tally) add(o props.Outcome) {
 	}
 	if o.Verdict == job.Unknown {
 		t.unknown++
+	}
+	if o.Verdict == job.Violated && !o.Unexpected() {
+		t.known++
 	}
 }
 

@@ -46,6 +46,7 @@ type style string
 const (
 	plain  style = ""
 	bold   style = "1"
+	faint  style = "2"
 	red    style = "1;31"
 	green  style = "32"
 	yellow style = "33"

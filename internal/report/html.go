@@ -7,7 +7,6 @@ import (
 	"html/template"
 	"net/url"
 	"path"
-	"slices"
 	"sync"
 
 	"github.com/sccheck/sccheck/internal/chart"
@@ -34,8 +33,8 @@ var page = sync.OnceValue(func() *template.Template {
 		"link":    func(file string) string { return (&url.URL{Path: file}).String() },
 		"suffix":  path.Ext,
 		"outcome": Result.Outcome,
-		"status":  Result.status,
-		"worst":   Section.status,
+		"status":  Result.Standing,
+		"worst":   Section.standing,
 		"tables":  (*Run).tables,
 	}).Parse(pageHTML))
 })
@@ -47,36 +46,4 @@ func (r Report) HTML() ([]byte, error) {
 		return nil, fmt.Errorf("writing the HTML report: %w", err)
 	}
 	return b.Bytes(), nil
-}
-
-// A status is how a verdict is marked: by a sign and a colour.
-type status struct{ Class, Sign string }
-
-var (
-	statusGood    = status{"good", "✓"}
-	statusBad     = status{"bad", "✗"}
-	statusUnknown = status{"unknown", "?"}
-)
-
-func (r Result) status() status {
-	switch {
-	case r.Verdict == Unknown:
-		return statusUnknown
-	case r.Unexpected(), r.Expected == "" && r.Verdict == Violated:
-		return statusBad
-	}
-	return statusGood
-}
-
-func (s Section) status() status {
-	has := func(want status) bool {
-		return slices.ContainsFunc(s.Results, func(r Result) bool { return r.status() == want })
-	}
-	switch {
-	case s.Error != "" || has(statusBad):
-		return statusBad
-	case has(statusUnknown):
-		return statusUnknown
-	}
-	return statusGood
 }

@@ -1,6 +1,10 @@
 package report
 
-import "github.com/sccheck/sccheck/internal/english"
+import (
+	"slices"
+
+	"github.com/sccheck/sccheck/internal/english"
+)
 
 // Outcome words the verdict, and how it stands to what was expected.
 func (r Result) Outcome() string {
@@ -23,4 +27,46 @@ func (r Result) Outcome() string {
 		return text + " (expected to hold)"
 	}
 	return text + " (expected to be violated)"
+}
+
+// A Standing is how a verdict is marked: by a sign and a colour. The values double as CSS classes.
+type Standing string
+
+// The standings.
+const (
+	Good      Standing = "good"
+	Known     Standing = "known" // violated, as expected: no failure, but no good news either
+	Undecided Standing = "unknown"
+	Bad       Standing = "bad"
+)
+
+// Sign tells the standings apart without colour.
+func (s Standing) Sign() string {
+	return map[Standing]string{Good: "✓", Known: "!", Undecided: "?", Bad: "✗"}[s]
+}
+
+// Standing says how to mark the result.
+func (r Result) Standing() Standing {
+	switch {
+	case r.Verdict == Unknown:
+		return Undecided
+	case r.Unexpected(), r.Expected == "" && r.Verdict == Violated:
+		return Bad
+	case r.Verdict == Violated:
+		return Known
+	}
+	return Good
+}
+
+// standing is the worst of the section's.
+func (s Section) standing() Standing {
+	if s.Error != "" {
+		return Bad
+	}
+	for _, standing := range []Standing{Bad, Undecided, Known} {
+		if slices.ContainsFunc(s.Results, func(r Result) bool { return r.Standing() == standing }) {
+			return standing
+		}
+	}
+	return Good
 }

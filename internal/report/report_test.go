@@ -24,12 +24,12 @@ func TestOutcome(t *testing.T) {
 		{Result{Verdict: Holds, Expected: Violated}, "✗ holds (expected to be violated)"},
 		{Result{Verdict: Holds, Run: oneStep}, "✓ holds, shown in 1 step"},
 		{Result{Verdict: Violated, Expected: Holds, Run: &Run{Chart: charttest.Eventful()}}, "✗ violated in 14 steps (expected to hold)"},
-		{Result{Verdict: Violated, Expected: Violated, Run: &Run{}}, "✓ violated in 0 steps (as expected)"},
+		{Result{Verdict: Violated, Expected: Violated, Run: &Run{}}, "! violated in 0 steps (as expected)"},
 		{Result{Verdict: Violated}, "✗ violated"},
 		{Result{Verdict: Violated, Wording: "1 open", Run: oneStep}, "✗ 1 open"},
 		{Result{Verdict: Unknown, Expected: Holds}, "? unknown"},
 	} {
-		if got := c.result.status().Sign + " " + c.result.Outcome(); got != c.want {
+		if got := c.result.Standing().Sign() + " " + c.result.Outcome(); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
