@@ -1,0 +1,90 @@
+package acl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// An Envelope is a message with all of its parameters, for a program that passes it on.
+type Envelope struct {
+	Message
+	Other []Parameter // those that Message has no field for, such as language and ontology
+}
+
+// A Parameter is a name, without its colon, and a value, without its quoting.
+type Parameter struct{ Name, Value string }
+
+var errNotOneMessage = errors.New(`it is not one message, such as (inform :sender a :receiver b) or {"performative": "inform", "sender": "a", "receiver": "b"}`)
+
+// Parse reads a text that is one message and nothing else, as a string or as a JSON object.
+func Parse(text []byte) (Envelope, error) {
+	text = bytes.TrimSpace(text)
+	r := &Reader{window: window{buf: text, err: io.EOF}, known: map[string][]string{}, nested: true}
+	r.allow(len(text) + 1)
+	parse, others := r.message, r.otherParameters
+	switch r.at(0) {
+	case '(':
+	case '{':
+		parse, others = r.object, r.otherMembers
+	default:
+		return Envelope{}, errNotOneMessage
+	}
+	m, next, err := parse(0)
+	if err == errNoMessage || err == nil && next != len(text) {
+		err = errNotOneMessage
+	}
+	if err != nil {
+		return Envelope{}, err
+	}
+	// A name that either form takes for a field would change the message when it is written in that form.
+	return Envelope{m, slices.DeleteFunc(others(), func(p Parameter) bool { return isField(p.Name) })}, nil
+}
+
+func isField(name string) bool {
+	return fieldNamed([]byte(name)) < ignored || memberNamed([]byte(name)) < ignored
+}
+
+// otherParameters lists the parameters of a sound message in the string representation that are not fields.
+func (r *Reader) otherParameters() (others []Parameter) {
+	for i := r.opening(0).next; r.at(i) == ':'; {
+		nameEnd := r.name(i + 1)
+		from := r.space(nameEnd)
+		to, err := r.value(from)
+		if err != nil {
+			break
+		}
+		if f, _ := r.keyword(i); f >= ignored {
+			others = append(others, Parameter{string(r.buf[i+1 : nameEnd]), r.text(from, to)})
+		}
+		i = r.space(to)
+	}
+	return others
+}
+
+// otherMembers does the same for a JSON object, in the order of their names.
+func (r *Reader) otherMembers() (others []Parameter) {
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal(r.buf, &members) // the object has been found valid
+	maps.DeleteFunc(members, func(name string, _ json.RawMessage) bool { return isField(name) })
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		others = append(others, Parameter{name, jsonText(members[name])})
+	}
+	return others
+}
+
+// String is [Message.String] with the other parameters, less those whose names the string representation cannot hold.
+func (e Envelope) String() string {
+	var b strings.Builder
+	b.WriteString(strings.TrimSuffix(e.Message.String(), ")"))
+	for _, p := range e.Other {
+		if w := (window{buf: []byte(p.Name), limit: len(p.Name)}); p.Name != "" && w.name(0) == len(p.Name) {
+			b.WriteString(" :" + p.Name + " " + quote(p.Value))
+		}
+	}
+	return b.String() + ")"
+}
