@@ -36,7 +36,8 @@ type SocialCommitmentHolder struct {
 	Commitments []model.SocialCommitmentState
 }
 
-// Invariant is that identical commitments were adopted, and discharged, through different utterances.
+// Invariant is that identical commitments were adopted, and discharged, through different utterances. It passes
+// over changes that rest on no proposal.
 func (h SocialCommitmentHolder) Invariant() bool {
 	for i, a := range h.Commitments {
 		for _, b := range h.Commitments[:i] {
@@ -50,7 +51,7 @@ func (h SocialCommitmentHolder) Invariant() bool {
 }
 
 func overlap(a, b model.Agreement) bool {
-	return a != model.Agreement{} && (a.Proposal == b.Proposal || a.Acceptance == b.Acceptance)
+	return a.Proposal != nil && b.Proposal != nil && (a.Proposal == b.Proposal || a.Acceptance == b.Acceptance)
 }
 
 // Image is one agent's picture of an agent: what it has witnessed of it, and the commitments that it is party to.
@@ -81,9 +82,9 @@ func (i Image) concerns(agent model.AgentID) bool {
 
 // grounded reports whether the image has the utterances behind each of its adoptions and discharges.
 func (i Image) grounded() bool {
-	has := func(a model.Agreement) bool { return i.Has(a.Proposal) && i.Has(a.Acceptance) }
+	has := func(a model.Agreement) bool { return (a.Proposal == nil || i.Has(a.Proposal)) && i.Has(a.Acceptance) }
 	for _, sc := range i.Commitments {
-		if sc.State.Status != model.Inactive && !has(sc.State.Adopt) ||
+		if sc.State.Status != model.Inactive && !sc.State.Given && !has(sc.State.Adopt) ||
 			sc.State.Status == model.Cancelled && !has(sc.State.Discharge) {
 			return false
 		}

@@ -3,21 +3,24 @@ package model
 // Status is a state of Figure 1.
 type Status uint8
 
-// The states of a commitment. Active, Fulfilled and Violated are accepted; the other two are rejected.
+// The states of a commitment. Active, Fulfilled and Violated are accepted; Inactive and Cancelled are rejected.
 const (
 	Inactive Status = iota
 	Active
 	Fulfilled
 	Violated
 	Cancelled
+	Conditional // accepted, but owed only once something else has happened. The paper has no such state
 )
 
 func (s Status) String() string {
-	return [...]string{"inactive", "active", "fulfilled", "violated", "cancelled"}[s]
+	return [...]string{"inactive", "active", "fulfilled", "violated", "cancelled", "conditional"}[s]
 }
 
 // Accepted reports whether the agents are engaged in a commitment of this status.
-func (s Status) Accepted() bool { return s == Active || s == Fulfilled || s == Violated }
+func (s Status) Accepted() bool {
+	return s == Active || s == Fulfilled || s == Violated || s == Conditional
+}
 
 // Condition is the state of a commitment's condition of satisfaction.
 type Condition uint8
@@ -31,7 +34,8 @@ const (
 
 func (c Condition) String() string { return [...]string{"undecided", "performed", "failed"}[c] }
 
-// Agreement is the two utterances behind a conversational transition. The zero value means that there was none.
+// Agreement is the two utterances behind a conversational transition. The zero value means that there was none. A
+// [OneSided] token rests on no proposal, and stands as the Acceptance.
 type Agreement struct {
 	Proposal, Acceptance *Utterance
 }
@@ -42,6 +46,7 @@ type Agreement struct {
 type State struct {
 	Status           Status
 	Adopt, Discharge Agreement
+	Given            bool // it has no adoption: it was there from the start, or is all that an early discharge left
 }
 
 // Adopted is the adoption transition: an inactive commitment becomes accepted, in the way that its condition says.
@@ -52,12 +57,13 @@ func (s State) Adopted(by Agreement, c Condition) State {
 	return State{Status: Active, Adopt: by}.Satisfied(c)
 }
 
-// Satisfied is the fulfilment and violation transitions: an active commitment follows its condition.
+// Satisfied is the fulfilment and violation transitions: an undecided commitment follows its condition.
 func (s State) Satisfied(c Condition) State {
+	undecided := s.Status == Active || s.Status == Conditional
 	switch {
-	case s.Status == Active && c == Performed:
+	case undecided && c == Performed:
 		s.Status = Fulfilled
-	case s.Status == Active && c == Failed:
+	case undecided && c == Failed:
 		s.Status = Violated
 	}
 	return s

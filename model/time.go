@@ -40,6 +40,9 @@ func Window(t Time, from, until Tick) Interval {
 	return Interval{From: opens, Until: Time{Tick: t.Tick + until, Step: math.MaxInt}}
 }
 
+// Ever is the interval that contains every time: the window of a proposal with no deadline.
+func Ever() Interval { return Interval{From: Time{Tick: math.MinInt}, Until: Time{Tick: math.MaxInt}} }
+
 // At is the interval that contains only t.
 func At(t Time) Interval { return Interval{From: t, Until: t} }
 

@@ -2,7 +2,8 @@ package model
 
 import "fmt"
 
-// Token is a conversational token (§2.1): a [Propose], an [Accept], a [Reject] or a [Counter].
+// Token is a conversational token (§2.1): a [Propose], an [Accept], a [Reject] or a [Counter]. Beyond
+// the paper, it can be [OneSided].
 type Token interface {
 	fmt.Stringer
 	token()

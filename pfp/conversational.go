@@ -2,7 +2,6 @@ package pfp
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/sccheck/sccheck/model"
@@ -24,21 +23,23 @@ func Shared(utterances []*model.Utterance) Conversation {
 	for i, u := range utterances {
 		c[i] = Witnessing{Utterance: u, At: u.Time}
 	}
-	slices.SortStableFunc(c, func(a, b Witnessing) int { return cmp.Compare(a.At.Step, b.At.Step) })
+	slices.SortStableFunc(c, func(a, b Witnessing) int { return inOrder(a.At, b.At) })
 	return c
 }
 
-// Before is the part of the conversation that was witnessed before the step of t.
+// Before is the part of the conversation that was witnessed before the step, or part of a step, of t.
 func (c Conversation) Before(t model.Time) Conversation {
 	n := len(c)
-	for n > 0 && c[n-1].At.Step >= t.Step {
+	for n > 0 && inOrder(c[n-1].At, t) >= 0 {
 		n--
 	}
 	return c[:n:n]
 }
 
-// ever contains every time.
-var ever = model.Interval{From: model.Time{Tick: math.MinInt}, Until: model.Time{Tick: math.MaxInt}}
+// inOrder compares two times by their place in a run, whatever the clocks read.
+func inOrder(t, u model.Time) int {
+	return cmp.Or(cmp.Compare(t.Step, u.Step), cmp.Compare(t.Part, u.Part))
+}
 
 // SharedProposals is the utterances of the conversation that were made within i and propose op (§4.2).
 func SharedProposals(i model.Interval, c Conversation, op model.Operation) Conversation {
@@ -72,7 +73,7 @@ func SoundProposal(t model.Time, c Conversation, p model.Propose) bool {
 }
 
 func answerable(t model.Time, p model.Propose) bool {
-	return t.Before(p.Reply.From) && !p.Reply.Until.Before(p.Reply.From)
+	return p.Reply == model.Ever() || t.Before(p.Reply.From) && !p.Reply.Until.Before(p.Reply.From)
 }
 
 // Scope is the proposals of op, answered or not, that a reply could be to: the domain of `proposed` in §4.2's
@@ -81,7 +82,7 @@ func answerable(t model.Time, p model.Propose) bool {
 func Scope(reply Witnessing, c Conversation, op model.Operation, rules Rules) Conversation {
 	accepts := slices.Contains(ToAccept(reply.Utterance.SpeechAct), model.Accept{Replying: op})
 	var scope Conversation
-	for _, w := range SharedProposals(ever, c.Before(reply.At), op) {
+	for _, w := range SharedProposals(model.Ever(), c.Before(reply.At), op) {
 		open := func(p model.Propose) bool {
 			return p.Proposing == op && answerable(w.Utterance.Time, p) && p.Reply.ContainsTick(rules.timeOf(reply))
 		}
@@ -104,7 +105,7 @@ func (r Rules) timeOf(reply Witnessing) model.Tick {
 // [Scope] can be given its own earlier reply, which had that proposal in its scope.
 func SoundReply(reply Witnessing, c Conversation, op model.Operation, rules Rules) bool {
 	var earlier []Conversation
-	for _, w := range SharedReplies(ever, c.Before(reply.At), op) {
+	for _, w := range SharedReplies(model.Ever(), c.Before(reply.At), op) {
 		earlier = append(earlier, Scope(w, c, op, rules))
 	}
 	replied := make([]*Witnessing, len(earlier)) // the proposal that each earlier reply is given to

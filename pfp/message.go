@@ -27,6 +27,7 @@ type Name struct {
 	Token    int // the index of the reply among the utterance's tokens
 	Proposal *model.Utterance
 	Copy     model.Agreement // the adoption of the copy that is discharged; zero if there is none
+	Given    bool            // the copy is one that has no adoption
 }
 
 func (m Message) name(token int) Name {

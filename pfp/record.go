@@ -1,10 +1,10 @@
 package pfp
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/sccheck/sccheck/images"
+	"github.com/sccheck/sccheck/internal/growing"
 	"github.com/sccheck/sccheck/model"
 )
 
@@ -21,7 +21,19 @@ type Record struct {
 	Held      []Handling // the replies that wait for a tell
 	Owed      []Message  // the asks and tells that the agent has yet to send
 
-	conditions map[model.SocialCommitment]model.Condition
+	Terms map[model.Action]Terms // of the commitments that have any; never changed
+
+	standings map[model.SocialCommitment]standing
+	spare     spareRoom
+}
+
+// spareRoom lets the lists that only grow do so without a copy for each step of a long run.
+type spareRoom struct {
+	history   growing.Room[Witnessing]
+	witnessed growing.Room[*model.Utterance]
+	proposals growing.Room[Proposal]
+	replies   growing.Room[Handling]
+	copies    growing.Room[model.SocialCommitmentState]
 }
 
 // Proposal is one entry in a record's list of proposals.
@@ -47,27 +59,6 @@ const (
 )
 
 func (a Answer) String() string { return [...]string{"unanswered", "agreed", "refused"}[a] }
-
-// Condition is the state of a commitment's condition of satisfaction.
-func (r Record) Condition(c model.SocialCommitment) model.Condition { return r.conditions[c] }
-
-// Observe notes that the condition of a commitment is decided. Its active copies follow at once, and so will any
-// that are adopted later.
-func (r Record) Observe(c model.SocialCommitment, outcome model.Condition) Record {
-	if r.conditions[c] != model.Undecided {
-		return r
-	}
-	conditions := map[model.SocialCommitment]model.Condition{c: outcome}
-	maps.Copy(conditions, r.conditions)
-	r.conditions = conditions
-	r.Image.Commitments = slices.Clone(r.Image.Commitments)
-	for i, sc := range r.Image.Commitments {
-		if sc.Commitment == c {
-			r.Image.Commitments[i].State = sc.State.Satisfied(outcome)
-		}
-	}
-	return r
-}
 
 // Copies is the states of the agent's copies of a commitment, in the order of adoption.
 func (r Record) Copies(c model.SocialCommitment) []model.State {
@@ -98,16 +89,17 @@ func (r Record) Sound() bool {
 	return !slices.ContainsFunc(r.Replies, func(h Handling) bool { return h.Outcome != Ignored && !h.Sound })
 }
 
-// entry is the index in Proposals of the proposal of op that was witnessed in the given step.
-func (r Record) entry(step int, op model.Operation) int {
-	return slices.IndexFunc(r.Proposals, func(p Proposal) bool { return p.At.Step == step && p.Proposing == op })
+// entry is the index in Proposals of the proposal of op that was witnessed at the given step and part.
+func (r Record) entry(at model.Time, op model.Operation) int {
+	first, _ := slices.BinarySearchFunc(r.Proposals, at, func(p Proposal, at model.Time) int { return inOrder(p.At, at) })
+	return first + slices.IndexFunc(r.Proposals[first:], func(p Proposal) bool { return p.Proposing == op })
 }
 
 // take marks a referent's proposal as answered, and applies the operation if the reply accepts.
 func (r Record) take(h Handling) Record {
 	op := h.Reply.Answers()
 	r.Proposals = slices.Clone(r.Proposals)
-	proposal := &r.Proposals[r.entry(h.Taken.Proposal, op)]
+	proposal := &r.Proposals[r.entry(h.Taken.at(), op)]
 	if _, accepts := h.Reply.(model.Accept); !accepts {
 		proposal.Answer = Refused
 		return r
@@ -115,21 +107,9 @@ func (r Record) take(h Handling) Record {
 	proposal.Answer = Agreed
 	by := model.Agreement{Proposal: proposal.Utterance, Acceptance: h.Utterance}
 	if op.Kind == model.Adopt {
-		adopted := model.State{}.Adopted(by, r.conditions[op.Commitment])
-		r.Image.Commitments = with(r.Image.Commitments, model.SocialCommitmentState{Commitment: op.Commitment, State: adopted})
-		return r
+		return r.adopt(op.Commitment, by)
 	}
-	r.Image.Commitments = slices.Clone(r.Image.Commitments)
-	n := 0
-	for i, sc := range r.Image.Commitments {
-		if sc.Commitment != op.Commitment {
-			continue
-		}
-		if n++; n == h.Taken.Copy {
-			r.Image.Commitments[i].State = sc.State.Discharged(by)
-		}
-	}
-	return r
+	return r.discharge(op.Commitment, by, func(copy int) bool { return copy == h.Taken.Copy })
 }
 
 // with appends without writing to an array that an earlier record may share.

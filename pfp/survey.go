@@ -14,6 +14,13 @@ type Referent struct {
 	Part     int // which utterance of step Proposal: see [model.Time]
 }
 
+// at is when the agent witnessed the proposal, but for the tick.
+func (r Referent) at() model.Time { return model.Time{Step: r.Proposal, Part: r.Part} }
+
+func (p Proposal) referent(copy int) Referent {
+	return Referent{Proposal: p.At.Step, Part: p.At.Part, Copy: copy}
+}
+
 // Handling is how an agent deals with one reply token.
 type Handling struct {
 	Witnessing     // of the reply
@@ -62,7 +69,7 @@ func (r Record) Survey(m Message, now model.Time) []Handling {
 		h.Scope = Scope(h.Witnessing, r.History, reply.Answers(), r.Rules)
 		h.Sound = len(h.Scope) > 0 && SoundReply(h.Witnessing, r.History, reply.Answers(), r.Rules)
 		for _, w := range h.Scope {
-			p := r.Proposals[r.entry(w.At.Step, reply.Answers())]
+			p := r.Proposals[r.entry(w.At, reply.Answers())]
 			if p.Answer == Unanswered && (h.Sound || r.Rules.Admit == AdmitRecorded) {
 				h.Candidates = append(h.Candidates, p)
 			}
@@ -92,7 +99,7 @@ func (r Record) match(h Handling, m Message) Handling {
 		first := slices.MinFunc(h.Candidates, func(a, b Proposal) int {
 			return cmp.Compare(a.Reply.Until.Tick, b.Reply.Until.Tick)
 		})
-		return h.offer([]Referent{{Proposal: first.At.Step, Copy: all[0].Copy}})
+		return h.offer([]Referent{first.referent(all[0].Copy)})
 	case match == MatchID && !speaking:
 		return h.offer(r.named(h, m.name(h.Token)))
 	case match == MatchDialogue && !speaking && len(all) > 1:
@@ -116,7 +123,7 @@ func (r Record) referents(h Handling) []Referent {
 	var all []Referent
 	for _, p := range h.Candidates {
 		for _, n := range copies {
-			all = append(all, Referent{Proposal: p.At.Step, Copy: n})
+			all = append(all, p.referent(n))
 		}
 	}
 	return all
@@ -140,10 +147,10 @@ func (r Record) dischargeable(reply model.Reply, fits func(model.State) bool) []
 
 // named is the first of a reply's candidates that has the name and is still unanswered, with the named copy.
 func (r Record) named(h Handling, name Name) []Referent {
-	copies := r.dischargeable(h.Reply, func(s model.State) bool { return s.Adopt == name.Copy })
+	copies := r.dischargeable(h.Reply, func(s model.State) bool { return s.Adopt == name.Copy && s.Given == name.Given })
 	for _, p := range h.Candidates {
-		if p.Utterance == name.Proposal && r.Proposals[r.entry(p.At.Step, p.Proposing)].Answer == Unanswered {
-			return []Referent{{Proposal: p.At.Step, Copy: copies[0]}}
+		if p.Utterance == name.Proposal && r.Proposals[r.entry(p.At, p.Proposing)].Answer == Unanswered {
+			return []Referent{p.referent(copies[0])}
 		}
 	}
 	return nil

@@ -7,7 +7,8 @@ import (
 )
 
 // Witness gives the record after the agent has made an utterance or heard a message. The handlings are those of
-// [Record.Survey] for the same message and time. Replies are handled first, and then proposals are appended.
+// [Record.Survey] for the same message and time. Replies are handled first, then one-sided tokens, and then
+// proposals are appended.
 func (r Record) Witness(m Message, now model.Time, handlings []Handling) Record {
 	switch {
 	case m.Kind == Ask:
@@ -19,12 +20,12 @@ func (r Record) Witness(m Message, now model.Time, handlings []Handling) Record 
 		return r
 	}
 	w := Witnessing{Utterance: m.Utterance, At: now}
-	r.History = with(r.History, w)
+	r.History = r.spare.history.Append(r.History, w)
 	if !r.Image.Has(m.Utterance) {
-		r.Image.Witnessed = with(r.Image.Witnessed, m.Utterance)
+		r.Image.Witnessed = r.spare.witnessed.Append(r.Image.Witnessed, m.Utterance)
 	}
 	for _, h := range handlings {
-		r.Replies = with(r.Replies, h)
+		r.Replies = r.spare.replies.Append(r.Replies, h)
 		switch h.Outcome {
 		case Taken:
 			r = r.take(h)
@@ -33,8 +34,13 @@ func (r Record) Witness(m Message, now model.Time, handlings []Handling) Record 
 			r.Owed = with(r.Owed, Message{Kind: Ask, Utterance: m.Utterance, Token: h.Token})
 		}
 	}
+	for _, token := range m.Utterance.SpeechAct.Tokens {
+		if oneSided, ok := token.(model.OneSided); ok {
+			r = r.declare(oneSided, m.Utterance)
+		}
+	}
 	for _, p := range ToPropose(m.Utterance.SpeechAct) {
-		r.Proposals = with(r.Proposals, Proposal{Witnessing: w, Propose: p})
+		r.Proposals = r.spare.proposals.Append(r.Proposals, Proposal{Witnessing: w, Propose: p})
 	}
 	return r
 }
@@ -72,9 +78,10 @@ func (r Record) names(u *model.Utterance) []Name {
 			continue
 		}
 		op := h.Reply.Answers()
-		name := Name{Token: h.Token, Proposal: r.Proposals[r.entry(h.Taken.Proposal, op)].Utterance}
+		name := Name{Token: h.Token, Proposal: r.Proposals[r.entry(h.Taken.at(), op)].Utterance}
 		if h.Taken.Copy > 0 {
-			name.Copy = r.Copies(op.Commitment)[h.Taken.Copy-1].Adopt
+			named := r.Copies(op.Commitment)[h.Taken.Copy-1]
+			name.Copy, name.Given = named.Adopt, named.Given
 		}
 		names = append(names, name)
 	}

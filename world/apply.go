@@ -1,13 +1,10 @@
 package world
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/rule"
 	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/model"
-	"github.com/sccheck/sccheck/pfp"
 )
 
 // Replay runs steps from the initial state of a job. If one is not possible, it returns the state before it, and a
@@ -27,167 +24,100 @@ func Replay(j *job.Job, steps []Step) (*State, error) {
 	return s, nil
 }
 
-// Apply gives the state after a step, or a [*StepError] if the step is not possible.
+// Apply gives the state after a step, or a [*StepError] if the step is not possible. After a step that overflows there
+// is no state in the job's terms, and the result is a dead end: see [Event].
 func (s *State) Apply(step Step) (*State, error) {
-	next := *s
-	next.previous, next.event = s, Event{Number: s.Len() + 1, Step: Step{Kind: Tick}}
-	var err error
-	if step.Kind == Tick {
-		next.tick++
-		err = s.tickObstacle()
-	} else {
-		err = (&transition{from: s, to: &next, step: step}).run()
+	next, obstacle := s.take(step)
+	if obstacle != nil {
+		return nil, &StepError{Number: s.Len() + 1, Step: step, Reason: obstacle.String(), Obstacle: obstacle}
 	}
-	if err != nil {
-		return nil, &StepError{Number: next.Len(), Step: step, Reason: err.Error()}
-	}
-	next.monitor()
-	return &next, nil
+	return next, nil
 }
 
-// transition is a step of one pair, while it is being taken.
-type transition struct {
-	from, to    *State
-	step        Step
-	agent, peer *agent
-	pair        *Pair // the new state's own copy
-	chosen      int   // how many of the step's choices have been used
+// Obstacle says why a step is not possible, or is nil if it is.
+func (s *State) Obstacle(step Step) *Obstacle {
+	_, obstacle := s.take(step)
+	return obstacle
 }
 
-func (t *transition) run() error {
-	t.agent, t.peer = t.from.cast.byID[t.step.Agent], t.from.cast.byID[t.step.Peer]
-	move := t.from.Job().Move(t.step.Move)
-	switch {
-	case t.agent == nil:
-		return fmt.Errorf("the job has no agent %q", t.step.Agent)
-	case t.peer == nil:
-		return fmt.Errorf("the job has no agent %q", t.step.Peer)
-	case move == nil:
-		return fmt.Errorf("the job has no move %q", t.step.Move)
+func (s *State) take(step Step) (*State, *Obstacle) {
+	t := s.begin(step, &recorded{choices: step.Choices})
+	obstacle := t.open()
+	if obstacle == nil {
+		t, obstacle = t.makeRecorded()
 	}
-	link, linked := t.agent.links[t.peer]
-	if !linked {
-		return errors.New("the two agents have no move or commitment between them")
+	if obstacle != nil {
+		return nil, obstacle
 	}
-	pair := *t.from.pairs[link.pair]
-	t.pair, t.to.pairs = &pair, slices.Clone(t.from.pairs)
-	t.to.pairs[link.pair] = t.pair
+	if t.recordedUsed < len(step.Choices) {
+		return nil, malformed("it records a choice of referent that nobody has to make")
+	}
+	return t.finish(), nil
+}
 
-	var err error
-	switch t.step.Kind {
-	case Say, Do:
-		err = t.move(turn{move, t.agent, t.peer})
+// open takes the part of a step that comes before any move, and notes the moves that can follow.
+func (t *transition) open() *Obstacle {
+	if t.from.event.Overflow != nil {
+		return &Obstacle{Kind: Overflowed}
+	}
+	switch t.asked.Kind {
+	case Say, Do, Act:
+		return t.chooseMove()
 	case Deliver, Duplicate, Lose:
-		err = t.arrive()
+		return t.arrive()
 	case Ask, Tell:
-		err = t.pay()
-	default:
-		err = errors.New("there is no such kind of step")
+		return t.pay()
+	case Crash:
+		return t.crash()
+	case Restart:
+		return t.restart()
+	case Tick:
+		return t.passTime()
 	}
-	if err == nil && t.chosen < len(t.step.Choices) {
-		err = errors.New("it records a choice of referent that nobody has to make")
-	}
-	return err
+	return malformed("there is no such kind of step")
 }
 
-func (t *transition) move(turn turn) error {
-	t.to.event.Step = turn.step()
-	if turn.move.By != t.agent.role || turn.move.To != t.peer.role || turn.step().Kind != t.step.Kind {
-		return fmt.Errorf("the move is a %s by %s toward %s", turn.step().Kind, turn.move.By.Name, turn.move.To.Name)
+func (t *transition) chooseMove() *Obstacle {
+	turn, obstacle := t.from.cast.turn(t.asked.Move, t.asked.Agent, t.asked.Peer)
+	if obstacle != nil {
+		return obstacle
 	}
-	if obstacle := t.from.obstacle(turn); obstacle != "" {
-		return errors.New(obstacle)
+	if turn.Trigger != rule.Free || turn.step().Kind != t.asked.Kind {
+		return turn.misused()
 	}
-	if deed := turn.move.Do; deed != nil {
-		for side, record := range t.pair.Records {
-			t.pair.Records[side] = record.Observe(instance(deed.Commitment, t.agent, t.peer), deed.Outcome)
-		}
-		return nil
-	}
-	u := turn.utterance(t.from.now(t.agent))
-	if err := t.witness(t.agent, t.peer, pfp.Message{Utterance: u}); err != nil {
-		return err
-	}
-	return t.transmit(t.to.record(t.agent, t.peer).Send(u))
-}
-
-func (t *transition) pay() error {
-	record := t.to.record(t.agent, t.peer)
-	for i, m := range record.Owed {
-		owed := owedStep(t.agent.id, t.peer.id, m)
-		if owed.Kind == t.step.Kind && owed.Move == t.step.Move &&
-			(t.step.Message == 0 || owed.Message == t.step.Message && owed.Token == t.step.Token) {
-			t.to.event.Step, *record = owed, record.Pay(i)
-			return t.transmit(m)
-		}
-	}
-	return fmt.Errorf("the agent owes no such %s", t.step.Kind)
-}
-
-func (t *transition) transmit(m pfp.Message) error {
-	packet := Packet{Message: m, From: t.agent.id, To: t.peer.id, Sent: model.Time{Tick: t.from.tick, Step: t.to.Len()}}
-	t.to.event.Packet = &packet
-	if t.from.Job().Network.Order == job.Sync {
-		return t.witness(t.peer, t.agent, m)
-	}
-	t.pair.InFlight = append(slices.Clip(t.pair.InFlight), packet)
+	t.to.event.Step, t.move = turn.step(), &turn
 	return nil
 }
 
-func (t *transition) arrive() error {
-	i := slices.IndexFunc(t.pair.InFlight, func(p Packet) bool {
-		return p.To == t.agent.id && p.Utterance.SpeechAct.Label == t.step.Move &&
-			(t.step.Message == 0 || p.Sent.Step == t.step.Message)
-	})
+// makeRecorded makes the move or the handler that the step names, if it names one.
+func (t *transition) makeRecorded() (*transition, *Obstacle) {
+	name := t.asked.Handler
+	i := slices.IndexFunc(t.handlers, func(h turn) bool { return h.Name == name })
 	switch {
-	case i < 0:
-		return errors.New("no such message is in flight")
-	case !t.from.isNext(t.pair, i):
-		return errors.New("an older message must arrive first")
-	case !t.from.inBudget(t.step.Kind):
-		return fmt.Errorf("network.%s is used up", t.step.Kind)
+	case i >= 0:
+		return t.makeWith(t.handlers[i], t.asked.With)
+	case name != "":
+		return nil, malformed("%s is not a handler that this step can start", name)
+	case t.move != nil:
+		return t.makeWith(*t.move, t.asked.With)
+	case len(t.asked.With) > 0:
+		return nil, malformed("it has parameters, but makes no move")
 	}
-	packet := t.pair.InFlight[i]
-	t.to.event.Step, t.to.event.Packet = packet.step(t.step.Kind), &packet
-	if t.step.Kind == Duplicate {
-		t.to.duplicated++
-	} else {
-		t.pair.InFlight = slices.Concat(t.pair.InFlight[:i], t.pair.InFlight[i+1:])
-	}
-	if t.step.Kind == Lose {
-		t.to.lost++
-		return nil
-	}
-	return t.witness(t.agent, t.peer, packet.Message)
+	return t, t.passOverHandlers()
 }
 
-func (t *transition) witness(witness, peer *agent, m pfp.Message) error {
-	record, now := t.to.record(witness, peer), t.from.now(witness)
-	handlings := record.Survey(m, now)
-	for i := range handlings {
-		if err := t.choose(witness, &handlings[i]); err != nil {
-			return err
+// makeWith makes a move with the given parameters, or if they are left out, with the first that fit.
+func (t *transition) makeWith(turn turn, given []int) (*transition, *Obstacle) {
+	if len(given) == 0 {
+		return t.makeWithAny(turn)
+	}
+	if len(given) != len(turn.With) {
+		return nil, malformed("%s has %d parameters, not %d", turn.Name, len(turn.With), len(given))
+	}
+	for i, parameter := range turn.With {
+		if _, ok := parameter.Domain.Find(given[i]); !ok {
+			return nil, malformed("the parameter %s is outside %s", parameter.Name, parameter.Domain)
 		}
 	}
-	event := &t.to.event
-	event.Receipts = append(event.Receipts, Receipt{Agent: witness.id, Recognised: record.Recognises(m), Replies: handlings})
-	*record = record.Witness(m, now, handlings)
-	return nil
-}
-
-// choose makes the agent take the referent that the step records, and notes the choice if there was one to make.
-func (t *transition) choose(witness *agent, h *pfp.Handling) error {
-	i := slices.IndexFunc(t.step.Choices, func(c Choice) bool { return c.Agent == witness.id && c.Token == h.Token })
-	if i >= 0 {
-		t.chosen++
-		h.Taken = t.step.Choices[i].Referent
-		if !slices.Contains(h.Options, h.Taken) {
-			return fmt.Errorf("%s cannot take the recorded referent (the proposal that it witnessed in step %d)",
-				witness.id, h.Taken.Proposal)
-		}
-	}
-	if len(h.Options) > 1 {
-		t.to.event.Step.Choices = append(t.to.event.Step.Choices, Choice{Agent: witness.id, Token: h.Token, Referent: h.Taken})
-	}
-	return nil
+	return t.tryToMake(turn, given)
 }

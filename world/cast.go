@@ -1,85 +1,154 @@
 package world
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/rule"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/pfp"
 )
 
-// cast is who takes part in a job. All states of a run share it.
+// cast is who takes part in a job, and what they can do. All states of a run share it.
 type cast struct {
-	job   *job.Job
-	roles [][]*agent // in the order of the job's roles
-	byID  map[model.AgentID]*agent
-	pairs [][2]*agent
-	turns []turn
-	ages  []ageLimit
+	program  *rule.Program
+	roles    [][]*agent // in the order of the job's roles
+	byID     map[model.AgentID]*agent
+	pairs    [][2]*agent
+	turns    []turn // of the moves that are not handlers
+	rules    map[string]*rule.Rule
+	messages map[string]*rule.Message
+	restarts [][]*rule.Rule // the handlers of each role
+
+	actions     [][]model.Action // for each commitment, one for each combination of its keys
+	commitments map[model.Action]*job.Commitment
+	terms       map[model.Action]pfp.Terms
+
+	ages  [][]ageLimit // for each role
+	reads rule.Places  // of all moves and properties
 }
 
 type agent struct {
-	id    model.AgentID
-	role  *job.Role
-	peers []model.AgentID
-	links map[*agent]link
+	id        model.AgentID
+	role      *job.Role
+	roleIndex int
+	number    int // in its role
+	index     int // among all agents
+	peers     []model.AgentID
+	links     map[*agent]link
 }
 
 // link locates the record that an agent keeps for a peer.
 type link struct{ pair, side int }
 
-// turn is a move as one agent may make it toward one peer.
+// turn is a move as one agent may make it toward one peer, which is nil if the move has none.
 type turn struct {
-	move        *job.Move
+	*rule.Rule
 	agent, peer *agent
 }
 
-// ageLimit says how long the age of a move runs for the agents of a role.
+// ageLimit says how long the age of a move or a message runs.
 type ageLimit struct {
-	holder *job.Role
-	move   *job.Move
-	limit  int
+	subject int
+	limit   model.Tick
 }
 
 func newCast(j *job.Job) *cast {
-	c := &cast{job: j, byID: map[model.AgentID]*agent{}}
-	for _, role := range j.Roles {
-		agents := make([]*agent, role.Count)
-		for i := range agents {
-			agents[i] = &agent{id: role.Agent(i), role: role, links: map[*agent]link{}}
-			c.byID[agents[i].id] = agents[i]
-		}
-		c.roles = append(c.roles, agents)
+	c := &cast{
+		program: rule.Lower(j), byID: map[model.AgentID]*agent{},
+		rules: map[string]*rule.Rule{}, messages: map[string]*rule.Message{},
+		commitments: map[model.Action]*job.Commitment{}, terms: map[model.Action]pfp.Terms{},
+		restarts: make([][]*rule.Rule, len(j.Roles)), ages: make([][]ageLimit, len(j.Roles)),
+	}
+	for i, role := range j.Roles {
+		c.addRole(i, role)
 	}
 	for _, commitment := range j.Commitments {
-		c.eachPair(commitment.Debtor, commitment.Creditor, c.connect)
+		c.addCommitment(commitment)
 	}
-	for _, move := range j.Moves {
-		c.eachPair(move.By, move.To, func(a, b *agent) {
-			c.connect(a, b)
-			c.turns = append(c.turns, turn{move, a, b})
-		})
-		for _, holder := range []*job.Role{move.By, move.To} {
-			if limit, read := j.AgeLimit(holder, move); read {
-				c.ages = append(c.ages, ageLimit{holder, move, limit})
+	for _, r := range c.program.Rules {
+		c.addRule(r)
+	}
+	for _, m := range c.program.Messages {
+		if m != nil {
+			c.messages[m.Name] = m
+			c.eachPair(m.From, m.To, c.connect)
+		}
+	}
+	for _, p := range j.Properties {
+		for _, e := range []expr.Expr{p.Body, p.Eventually} {
+			if e != nil {
+				c.reads = append(c.reads, c.program.Reads(e)...)
 			}
 		}
 	}
 	return c
 }
 
+func (c *cast) addRole(index int, role *job.Role) {
+	agents := make([]*agent, role.Count)
+	for i := range agents {
+		agents[i] = &agent{id: role.Agent(i), role: role, roleIndex: index, number: i, index: len(c.byID), links: map[*agent]link{}}
+		c.byID[agents[i].id] = agents[i]
+	}
+	c.roles = append(c.roles, agents)
+	for subject := range c.program.Messages {
+		limit, read := c.program.Job.AgeLimit(role, &job.Move{Name: c.program.Subject(subject)})
+		if read {
+			c.ages[index] = append(c.ages[index], ageLimit{subject, model.Tick(limit)})
+		}
+	}
+}
+
+func (c *cast) addCommitment(commitment *job.Commitment) {
+	c.eachPair(commitment.Debtor, commitment.Creditor, c.connect)
+	var actions []model.Action
+	for keys := range expr.Combinations(domains(commitment.Terms.Keys)) {
+		action := commitment.Action(keys)
+		actions, c.commitments[action] = append(actions, action), commitment
+		c.terms[action] = pfp.Terms{Once: commitment.Once, Conditional: len(commitment.Terms.If) > 0}
+	}
+	c.actions = append(c.actions, actions)
+}
+
+func (c *cast) addRule(r *rule.Rule) {
+	c.rules[r.Name], c.reads = r, append(c.reads, r.Reads...)
+	if r.To != nil {
+		c.eachPair(r.By, r.To, c.connect)
+	}
+	switch r.Trigger {
+	case rule.Free:
+		if r.To != nil {
+			c.eachPair(r.By, r.To, func(a, b *agent) { c.turns = append(c.turns, turn{r, a, b}) })
+			return
+		}
+		for _, a := range c.roles[r.Role] {
+			c.turns = append(c.turns, turn{r, a, nil})
+		}
+	case rule.Restart:
+		c.restarts[r.Role] = append(c.restarts[r.Role], r)
+	case rule.Arrival: // its message lists it
+	}
+}
+
 func (c *cast) eachPair(r1, r2 *job.Role, visit func(a, b *agent)) {
-	for _, a := range c.roles[slices.Index(c.job.Roles, r1)] {
-		for _, b := range c.roles[slices.Index(c.job.Roles, r2)] {
-			visit(a, b)
+	others := c.roles[c.program.Role(r2)]
+	for _, a := range c.roles[c.program.Role(r1)] {
+		for _, b := range others {
+			if a != b {
+				visit(a, b)
+			}
 		}
 	}
 }
 
 func (c *cast) connect(a, b *agent) {
-	if _, linked := a.links[b]; linked {
+	if a.knows(b) {
 		return
 	}
-	if slices.Index(c.job.Roles, a.role) > slices.Index(c.job.Roles, b.role) {
+	if a.index > b.index {
 		a, b = b, a
 	}
 	a.links[b], b.links[a] = link{len(c.pairs), 0}, link{len(c.pairs), 1}
@@ -87,36 +156,136 @@ func (c *cast) connect(a, b *agent) {
 	c.pairs = append(c.pairs, [2]*agent{a, b})
 }
 
-// instance is the commitment of the given kind between two agents of its roles.
-func instance(c *job.Commitment, a, b *agent) model.SocialCommitment {
-	if a.role != c.Debtor {
-		a, b = b, a
+func (c *cast) startPair(ends [2]*agent) *Pair {
+	pair := &Pair{cast: c, ends: ends}
+	for side, a := range ends {
+		record := pfp.Record{Self: a.id, Peer: ends[1-side].id, Rules: a.role.Rules, Terms: c.terms}
+		for commitment, sc := range pair.instances() {
+			if commitment.Initially {
+				record = record.Give(sc)
+			}
+		}
+		pair.Records[side], pair.tallies[side] = record, make([]tally, len(c.program.Messages))
 	}
-	return model.SocialCommitment{Debtor: a.id, Creditor: b.id, Action: model.Action(c.Name)}
+	return pair
 }
 
-// utterance is what the agent says if it takes its turn at the given time.
-func (t turn) utterance(now model.Time) *model.Utterance {
-	operation := func(op job.Operation) model.Operation {
-		return model.Operation{Kind: op.Kind, Commitment: instance(op.Commitment, t.agent, t.peer)}
-	}
-	propose := func(p *job.Proposal) model.Propose {
-		return model.Propose{Proposing: operation(p.Operation), Reply: model.Window(now, p.From, p.Until)}
-	}
-	act := model.ToSpeak{Speaker: t.agent.id, Addressee: t.peer.id, Label: t.move.Name}
-	for _, said := range t.move.Say {
-		var token model.Token
-		switch reply := said.Reply; {
-		case reply == nil:
-			token = propose(said.Proposal)
-		case said.Proposal != nil:
-			token = model.Counter{Reject: model.Reject{Replying: operation(reply.Operation)}, Propose: propose(said.Proposal)}
-		case reply.Accepts:
-			token = model.Accept{Replying: operation(reply.Operation)}
-		default:
-			token = model.Reject{Replying: operation(reply.Operation)}
+func (c *cast) startLocal(role *job.Role) *local {
+	variables := c.program.Job.Variables
+	l := &local{cells: make([][]int, len(variables)), tallies: make([]tally, len(c.program.Messages))}
+	for i, v := range variables {
+		if v.Role == role {
+			l.cells[i] = slices.Repeat([]int{v.Start}, v.Cells())
 		}
-		act.Tokens = append(act.Tokens, token)
 	}
-	return &model.Utterance{Time: now, SpeechAct: act}
+	return l
+}
+
+// turn finds a move of an agent toward a peer, by their names.
+func (c *cast) turn(move string, agentID, peerID model.AgentID) (turn, *Obstacle) {
+	t := turn{c.rules[move], c.byID[agentID], c.byID[peerID]}
+	switch {
+	case t.agent == nil:
+		return t, malformed("the job has no agent %q", agentID)
+	case t.peer == nil && peerID != "":
+		return t, malformed("the job has no agent %q", peerID)
+	case t.Rule == nil:
+		return t, malformed("the job has no move %q", move)
+	case t.agent == t.peer:
+		return t, malformed("an agent is never its own peer")
+	case t.By != t.agent.role || t.Peer != t.peer.roleOrNone():
+		return t, t.misused()
+	}
+	return t, nil
+}
+
+// misused says what the move is, for a step that takes it for something else.
+func (t turn) misused() *Obstacle {
+	switch {
+	case t.On != nil:
+		return malformed("the move is how %s handles %s", t.By.Name, t.On.Name)
+	case t.OnRestart:
+		return malformed("the move is how %s handles a restart", t.By.Name)
+	case t.To == nil:
+		return malformed("the move is an act by %s, and has no peer", t.By.Name)
+	case t.step().Kind == Act:
+		return malformed("the move is an act by %s toward %s", t.By.Name, t.To.Name)
+	}
+	return malformed("the move is a %s by %s toward %s", t.step().Kind, t.By.Name, t.To.Name)
+}
+
+func (t turn) step() Step {
+	step := Step{Kind: Act, Agent: t.agent.id, Peer: t.peer.name(), Move: t.Name}
+	switch {
+	case t.Message != nil:
+		step.Kind = Say
+	case t.Do != nil:
+		step.Kind = Do
+	}
+	return step
+}
+
+// The next four take nil for no agent.
+
+func (a *agent) knows(b *agent) bool {
+	if a == nil {
+		return false
+	}
+	_, linked := a.links[b]
+	return linked
+}
+
+func (a *agent) name() model.AgentID {
+	if a == nil {
+		return ""
+	}
+	return a.id
+}
+
+func (a *agent) value() int {
+	if a == nil {
+		return expr.NoAgent
+	}
+	return a.number
+}
+
+func (a *agent) roleOrNone() int {
+	if a == nil {
+		return expr.NoRole
+	}
+	return a.roleIndex
+}
+
+func domains(fields []job.Field) []*job.Domain {
+	list := make([]*job.Domain, len(fields))
+	for i, f := range fields {
+		list[i] = f.Domain
+	}
+	return list
+}
+
+func (c *cast) everyone() iter.Seq[*agent] {
+	return func(yield func(*agent) bool) {
+		for _, agents := range c.roles {
+			for _, a := range agents {
+				if !yield(a) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// agents is the agents of a role as a domain.
+func (c *cast) agents(role int) *job.Domain {
+	r := c.program.Job.Roles[role]
+	return &job.Domain{Kind: expr.Agents, High: r.Count - 1, Role: role, RoleName: r.Name}
+}
+
+// rangeOf is the values that `for` can bind a name to.
+func (c *cast) rangeOf(n expr.Name) *job.Domain {
+	if n.Role == expr.NoRole {
+		return n.Values
+	}
+	return c.agents(n.Role)
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/sccheck/sccheck/images"
@@ -10,21 +11,48 @@ import (
 )
 
 // Shows reports whether the run up to this state violates a property of its job or, for a `possible`, witnesses it.
+// For `handled`, `assertions` and `in_range` it looks at the last step.
 func (s *State) Shows(p *job.Property) bool {
+	if s.event.Overflow != nil {
+		return p.Kind == job.InRange
+	}
 	switch p.Kind {
 	case job.Always:
-		return s.value(p.Body, nil) == 0
+		return s.Value(p.Body) == 0
 	case job.Never, job.Possible:
-		return s.value(p.Body, nil) != 0
+		return s.Value(p.Body) != 0
 	case job.Finally:
-		return s.value(p.Body, nil) == 0 && s.Final()
+		return s.Value(p.Body) == 0 && s.Final()
 	case job.Whenever:
-		return len(s.waiting[p]) > 0 && s.Final()
+		late := func(w Wait) bool { return p.Timed && s.tick-w.start > p.Within }
+		return slices.ContainsFunc(s.waiting[p], late) || len(s.waiting[p]) > 0 && s.Final()
+	case job.SharedState, job.SameCommitments:
+		return s.somePairViolates(p.Kind, s.bothUp)
+	case job.Consent, job.SoundReplies:
+		return s.somePairViolates(p.Kind, func(*Pair) bool { return true })
+	case job.Aligned:
+		immediate := func(t turn) bool { return t.Urgency == job.Immediate && s.enabled(t) }
+		return s.Quiet() && s.somePairViolates(p.Kind, s.bothUp) && !slices.ContainsFunc(s.cast.turns, immediate)
+	case job.Handled:
+		return s.event.Unhandled
+	case job.Assertions:
+		return len(s.event.Failed) > 0
+	case job.InRange:
+		return false
 	}
-	return slices.ContainsFunc(s.pairs, func(pair *Pair) bool { return pair.Violates(p.Kind) })
+	panic(fmt.Sprintf("world: unknown kind of property %d", p.Kind))
 }
 
-// Violates reports whether the pair breaks a built-in property.
+func (s *State) somePairViolates(kind job.PropertyKind, counts func(*Pair) bool) bool {
+	return slices.ContainsFunc(s.pairs, func(p *Pair) bool { return counts(p) && p.Violates(kind) })
+}
+
+func (s *State) bothUp(p *Pair) bool {
+	return !s.locals[p.ends[0].index].down && !s.locals[p.ends[1].index].down
+}
+
+// Violates reports whether the pair breaks a built-in property that is about records. It knows nothing of agents that
+// are down, or of the rest of the state, which [State.Shows] takes into account.
 func (p *Pair) Violates(kind job.PropertyKind) bool {
 	a, b := &p.Records[0], &p.Records[1]
 	switch kind {
@@ -36,6 +64,9 @@ func (p *Pair) Violates(kind job.PropertyKind) bool {
 		return !a.Consensual() || !b.Consensual()
 	case job.SoundReplies:
 		return !a.Sound() || !b.Sound()
+	case job.Aligned:
+		return p.Quiet() && (expectsMore(a, b) || expectsMore(b, a))
+	case job.Handled, job.Assertions, job.InRange, job.Always, job.Never, job.Possible, job.Finally, job.Whenever:
 	}
 	return false
 }
@@ -47,9 +78,26 @@ func allShared(a, b *pfp.Record) bool {
 	}
 	// What the two have with third parties cannot be shared between them, so it is left out.
 	agent := func(r *pfp.Record) images.Agent {
-		return images.NewAgent(r.Self, []model.AgentID{r.Peer}, func(model.AgentID) images.Image { return r.Image })
+		return images.NewAgent(r.Self, []model.AgentID{r.Peer}, func(model.AgentID) images.Image { return comparedPart(r) })
 	}
 	return len(images.SharedSocialCommitments(agent(a), agent(b))) == n
+}
+
+// comparedPart is a record's image without what `shared_state` lets differ: how far an accepted copy has come, which each
+// party may judge for itself, and the utterances behind a commitment that is held once.
+func comparedPart(r *pfp.Record) images.Image {
+	image := r.Image
+	image.Commitments = slices.Clone(image.Commitments)
+	for i := range image.Commitments {
+		sc := &image.Commitments[i]
+		if sc.State.Status.Accepted() {
+			sc.State.Status = model.Active
+		}
+		if r.Terms[sc.Commitment.Action].Once {
+			sc.State = model.State{Status: sc.State.Status}
+		}
+	}
+	return image
 }
 
 func sameCommitments(a, b *pfp.Record) bool {
@@ -68,48 +116,16 @@ func sameCommitments(a, b *pfp.Record) bool {
 	return true
 }
 
-// Wait is a `whenever` that was triggered, and whose `eventually` has not come true since.
-type Wait struct {
-	Binding []model.AgentID // one agent for each name in the property's `for`
-	Since   int             // the step after which it was triggered
+// expectsMore reports whether the holder of a record is owed something, by that record, that the other does not admit.
+func expectsMore(creditor, debtor *pfp.Record) bool {
+	return slices.ContainsFunc(creditor.Image.Commitments, func(sc model.SocialCommitmentState) bool {
+		return sc.Commitment.Creditor == creditor.Self && rank(creditor, sc.Commitment) > rank(debtor, sc.Commitment)
+	})
 }
 
-// Waiting lists the bindings for which a `whenever` property is still to be met.
-func (s *State) Waiting(p *job.Property) []Wait { return slices.Clone(s.waiting[p]) }
-
-// monitor brings the waits up to date with a new state.
-func (s *State) monitor() {
-	before := s.waiting
-	s.waiting = nil
-	for _, p := range s.Job().Properties {
-		if p.Kind != job.Whenever {
-			continue
-		}
-		earlier := before[p] // in the order of the bindings
-		s.eachBinding(p.For, nil, func(binding []model.AgentID) {
-			wait := Wait{Since: s.Len()}
-			if len(earlier) > 0 && slices.Equal(earlier[0].Binding, binding) {
-				wait, earlier = earlier[0], earlier[1:]
-			} else if s.Value(p.Body, binding...) == 0 {
-				return
-			}
-			if s.Value(p.Eventually, binding...) != 0 {
-				return
-			}
-			if s.waiting == nil {
-				s.waiting = map[*job.Property][]Wait{}
-			}
-			s.waiting[p] = append(s.waiting[p], Wait{Binding: slices.Clone(binding), Since: wait.Since})
-		})
+func rank(r *pfp.Record, c model.SocialCommitment) int {
+	if countCopies(r, c, is(model.Active, model.Violated)) > 0 {
+		return 2
 	}
-}
-
-func (s *State) eachBinding(names []job.Binding, chosen []model.AgentID, visit func([]model.AgentID)) {
-	if len(names) == 0 {
-		visit(chosen)
-		return
-	}
-	for _, a := range s.cast.roles[names[0].Role] {
-		s.eachBinding(names[1:], append(chosen, a.id), visit)
-	}
+	return truth(countCopies(r, c, is(model.Conditional)) > 0)
 }

@@ -2,7 +2,7 @@ package world
 
 import (
 	"fmt"
-	"slices"
+	"iter"
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
@@ -19,45 +19,86 @@ type Frame struct {
 	Incoming   []int // the fields of the message that it handles
 }
 
-// Value evaluates an expression of the job. For a guard, bound is the agent and its peer. For a property it is one
-// agent for each binding of its `for`.
-func (s *State) Value(e job.Expression, bound ...model.AgentID) int {
-	agents := make([]*agent, len(bound))
-	for i, id := range bound {
-		agents[i] = s.cast.byID[id]
+// FrameOf gives the frame of the move or handler that a step would make from this state.
+func (s *State) FrameOf(step Step) Frame {
+	f := Frame{Bound: []int{s.Number(step.Agent), s.Number(step.Peer)}, Parameters: step.With}
+	if step.Kind == Deliver || step.Kind == Duplicate {
+		t := s.begin(step, &recorded{choices: step.Choices})
+		if t.arrive() == nil {
+			f.Incoming = t.to.event.Packet.Utterance.SpeechAct.Fields
+		}
 	}
-	return s.value(e, agents)
+	return f
 }
 
-func (s *State) value(e expr.Expr, bound []*agent) int {
+// Value evaluates an expression of the job. For a guard, bound is the agent and its peer. For a property it is one
+// agent for each binding of its `for`. An expression that reads parameters, fields or bound values needs [State.Eval].
+func (s *State) Value(e job.Expression, bound ...model.AgentID) int {
+	var f Frame
+	for _, id := range bound {
+		f.Bound = append(f.Bound, s.Number(id))
+	}
+	return s.Eval(e, f)
+}
+
+// Eval evaluates an expression of the job, or a part of one. A symbol or an agent is a number too: see [job.Domain].
+func (s *State) Eval(e job.Expression, f Frame) int {
 	switch e := e.(type) {
 	case *expr.Number:
 		return e.Value
+	case *expr.Symbol:
+		return e.Value
+	case *expr.Bound:
+		return s.valueOf(e.Name, f)
+	case *expr.Parameter:
+		return f.Parameters[e.Index]
+	case *expr.Incoming:
+		return f.Incoming[e.Index]
+	case *expr.Cell:
+		return s.cell(s.agentOf(e.Holder, f), e.Variable, s.evalAll(e.Index, f))
+	case *expr.Down:
+		return truth(s.locals[s.agentOf(e.Holder, f).index].down)
 	case *expr.Quiet:
 		return truth(s.Quiet())
 	case *expr.Not:
-		return truth(s.value(e.X, bound) == 0)
+		return truth(s.Eval(e.X, f) == 0)
 	case *expr.Binary:
-		return operate(e.Op, s.value(e.X, bound), s.value(e.Y, bound))
+		return operate(e.Op, s.Eval(e.X, f), s.Eval(e.Y, f))
 	case *expr.Same:
-		return truth((s.resolve(e.A, bound) == s.resolve(e.B, bound)) != e.Negated)
+		return truth((s.agentOf(e.A, f) == s.agentOf(e.B, f)) != e.Negated)
 	case *expr.Quantifier:
-		return s.fold(e, bound)
+		return s.fold(e, f)
 	case *expr.Query:
-		holder, other := s.resolve(e.Holder, bound), s.resolve(e.Other, bound)
-		if e.Func.OfMove() {
-			return s.readMove(e.Func, s.Job().Moves[e.Subject], holder, other)
-		}
-		return countCopies(e.Func, s.record(holder, other), instance(s.Job().Commitments[e.Subject], holder, other))
+		return s.query(e, f)
 	}
 	panic(fmt.Sprintf("world: unknown expression %T", e))
 }
 
-func (s *State) resolve(a expr.Name, bound []*agent) *agent {
-	if a.Slot == expr.Sole {
-		return s.cast.roles[a.Role][0]
+func (s *State) evalAll(list []expr.Expr, f Frame) []int {
+	var values []int
+	for _, e := range list {
+		values = append(values, s.Eval(e, f))
 	}
-	return bound[a.Slot]
+	return values
+}
+
+func (s *State) valueOf(n expr.Name, f Frame) int {
+	if n.Slot == expr.Sole {
+		return 0
+	}
+	if n.Slot == expr.Computed {
+		return s.Eval(n.From, f)
+	}
+	return f.Bound[n.Slot]
+}
+
+// agentOf gives nil for `none`.
+func (s *State) agentOf(n expr.Name, f Frame) *agent {
+	number := s.valueOf(n, f)
+	if number == expr.NoAgent {
+		return nil
+	}
+	return s.cast.roles[n.Role][number]
 }
 
 func truth(b bool) int {
@@ -76,65 +117,104 @@ func operate(op expr.Op, x, y int) int {
 	}[op]
 }
 
-func (s *State) fold(q *expr.Quantifier, bound []*agent) int {
-	bound = append(slices.Clip(bound[:q.Var.Slot]), nil)
+// bindings yields the frame with each value of a name, or just the frame if there is no name. It reuses its slice.
+func (s *State) bindings(n *expr.Name, f Frame) iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		if n == nil {
+			yield(f)
+			return
+		}
+		bound := make([]int, n.Slot+1)
+		copy(bound, f.Bound)
+		f.Bound = bound
+		values := s.cast.rangeOf(*n)
+		for i := range values.Size() {
+			bound[n.Slot] = values.At(i)
+			if !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+func (s *State) fold(q *expr.Quantifier, f Frame) int {
 	var all, count, sum int
-	for _, bound[q.Var.Slot] = range s.cast.roles[q.Var.Role] {
-		if q.If == nil || s.value(q.If, bound) != 0 {
-			v := s.value(q.Body, bound)
+	for bound := range s.bindings(&q.Var, f) {
+		if q.If == nil || s.Eval(q.If, bound) != 0 {
+			v := s.Eval(q.Body, bound)
 			all, count, sum = all+1, count+truth(v != 0), sum+v
 		}
 	}
 	return [...]int{expr.All: truth(count == all), expr.Any: truth(count > 0), expr.Count: count, expr.Sum: sum}[q.Fold]
 }
 
-func countCopies(f expr.Func, r *pfp.Record, c model.SocialCommitment) int {
-	switch f {
+func (s *State) query(q *expr.Query, f Frame) int {
+	holder := s.agentOf(q.Holder, f)
+	var other *agent
+	if q.Other.Role != expr.NoRole {
+		other = s.agentOf(q.Other, f)
+		if other == nil || other == holder {
+			return 0
+		}
+	}
+	var commitment model.SocialCommitment
+	if !q.Func.OfMove() {
+		c := s.Job().Commitments[q.Subject]
+		i, inside := expr.Position(domains(c.Terms.Keys), s.evalAll(q.Keys, f))
+		if !inside {
+			return 0
+		}
+		commitment = instance(c, s.cast.actions[q.Subject][i], holder, other)
+	}
+	copies := func(fits func(model.Status) bool) int { return countCopies(s.record(holder, other), commitment, fits) }
+	proposals := func(fits func(pfp.Proposal) bool) int {
+		n, name := 0, s.cast.program.Subject(q.Subject)
+		for _, p := range s.record(holder, other).Proposals {
+			n += truth(p.Utterance.SpeechAct.Label == name && fits(p))
+		}
+		return n
+	}
+	now := s.Clock(holder.role)
+	switch q.Func {
+	case expr.Accepted:
+		return copies(model.Status.Accepted)
+	case expr.Conditional:
+		return copies(is(model.Conditional))
+	case expr.Active:
+		return copies(is(model.Active))
+	case expr.Fulfilled:
+		return copies(is(model.Fulfilled))
+	case expr.Violated:
+		return copies(is(model.Violated))
+	case expr.Cancelled:
+		return copies(is(model.Cancelled))
 	case expr.Performed:
-		return truth(r.Condition(c) == model.Performed)
+		return truth(s.record(holder, other).Condition(commitment) == model.Performed)
 	case expr.Failed:
-		return truth(r.Condition(c) == model.Failed)
-	}
-	n := 0
-	for _, sc := range r.Image.Commitments {
-		status := sc.State.Status
-		n += truth(sc.Commitment == c && [...]bool{
-			expr.Accepted: status.Accepted(), expr.Active: status == model.Active,
-			expr.Fulfilled: status == model.Fulfilled, expr.Violated: status == model.Violated,
-			expr.Cancelled: status == model.Cancelled,
-		}[f])
-	}
-	return n
-}
-
-func (s *State) readMove(f expr.Func, m *job.Move, holder, other *agent) int {
-	r, now, n := s.record(holder, other), s.Clock(holder.role), 0
-	switch f {
+		return truth(s.record(holder, other).Condition(commitment) == model.Failed)
+	case expr.Open:
+		return proposals(func(p pfp.Proposal) bool { return p.Open(now) })
+	case expr.Expired:
+		return proposals(func(p pfp.Proposal) bool { return p.Answer == pfp.Unanswered && !p.Open(now) })
+	case expr.Agreed:
+		return proposals(func(p pfp.Proposal) bool { return p.Answer == pfp.Agreed })
+	case expr.Refused:
+		return proposals(func(p pfp.Proposal) bool { return p.Answer == pfp.Refused })
+	case expr.Sent:
+		return s.tally(holder, other, q.Subject).sent
+	case expr.Received:
+		return s.tally(holder, other, q.Subject).received
+	case expr.Made:
+		return s.tally(holder, other, q.Subject).made
 	case expr.Age:
-		if at, ok := lastWitnessed(r, m); ok {
-			return int(now - at)
-		}
-	case expr.Sent, expr.Received:
-		for _, w := range r.History {
-			act := &w.Utterance.SpeechAct
-			n += truth(act.Label == m.Name && (act.Speaker == holder.id) == (f == expr.Sent))
-		}
-	default:
-		for _, p := range r.Proposals {
-			n += truth(p.Utterance.SpeechAct.Label == m.Name && [...]bool{
-				expr.Open: p.Open(now), expr.Expired: p.Answer == pfp.Unanswered && !p.Open(now),
-				expr.Agreed: p.Answer == pfp.Agreed, expr.Refused: p.Answer == pfp.Refused,
-			}[f])
-		}
+		return int(s.age(s.tally(holder, other, q.Subject)))
 	}
-	return n
+	panic(fmt.Sprintf("world: unknown function %d", q.Func))
 }
 
-func lastWitnessed(r *pfp.Record, m *job.Move) (model.Tick, bool) {
-	for _, w := range slices.Backward(r.History) {
-		if w.Utterance.SpeechAct.Label == m.Name {
-			return w.At.Tick, true
-		}
+func (s *State) age(t tally) model.Tick {
+	if !t.happened() {
+		return 0
 	}
-	return 0, false
+	return s.tick - t.last
 }
