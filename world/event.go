@@ -15,6 +15,7 @@ type Event struct {
 
 	Move      *job.Move                     // that was made, as a handler or not; nil if none was
 	Frame     Frame                         // of that move
+	Judged    *State                        // in which its guard was true; for a handler, in the middle of the step: only for reading values
 	Sent      []Packet                      // all that the step sent, in order
 	Changes   []Change                      // each assignment, even one that left the value as it was, or each cell that a crash changed
 	Forgotten []model.SocialCommitmentState // the copies that a crash took from the agent's records

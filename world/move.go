@@ -62,12 +62,13 @@ func (t *transition) makeWithAny(turn turn) (*transition, *Obstacle) {
 // make counts a move whose guard is true, and runs its effects.
 func (t *transition) make(turn turn, f Frame) *Obstacle {
 	event := &t.to.event
+	event.Judged = t.from
+	if turn.Trigger != rule.Free {
+		event.Judged, event.Step.Handler = t.snapshot(), turn.Name
+	}
 	event.Move, event.Frame = turn.Move, f
 	if len(f.Parameters) > 0 {
 		event.Step.With = f.Parameters
-	}
-	if turn.Trigger != rule.Free {
-		event.Step.Handler = turn.Name
 	}
 	t.count(turn.agent, turn.peer, turn.Index).made++
 	for _, statement := range turn.Effects {

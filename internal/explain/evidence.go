@@ -29,7 +29,10 @@ type query struct {
 }
 
 func (q query) in(s *world.State) int {
-	e := &expr.Query{Func: q.fn, Subject: q.subject, Holder: expr.Name{Slot: expr.Self}, Other: expr.Name{Slot: expr.Peer}}
+	name := func(id model.AgentID, slot expr.Slot) expr.Name {
+		return expr.Name{Role: slices.Index(s.Job().Roles, s.Role(id)), Slot: slot}
+	}
+	e := &expr.Query{Func: q.fn, Subject: q.subject, Holder: name(q.holder, expr.Self), Other: name(q.other, expr.Peer)}
 	return s.Value(e, q.holder, q.other)
 }
 

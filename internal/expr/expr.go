@@ -111,7 +111,10 @@ type Query struct {
 }
 
 // Name stands for one agent, or for a value that `for` has bound.
-type Name struct {
+type Name = Agent
+
+// Agent is [Name] as the first release declared it. Users know it as job.Binding, so it keeps that declaration.
+type Agent struct {
 	Name   string
 	Role   int // NoRole for a value
 	Slot   Slot
