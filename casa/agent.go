@@ -88,7 +88,7 @@ func (a Agent) answers(p *Policies, action string, debtor party) []string {
 		depth := 0
 		for _, each := range p.applicable[performative] {
 			for _, r := range each.rules {
-				if r.state == Fulfilled && r.debtor == debtor && each.binds(a.Name) && p.actions.Subsumes(action, r.action) {
+				if r.state == Fulfilled && r.debtor == debtor && each.binds(a.Name, "") && p.actions.Subsumes(action, r.action) {
 					depth = max(depth, len(p.actions.above[r.action]))
 				}
 			}

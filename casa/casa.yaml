@@ -2,6 +2,9 @@
 # To do without acknowledgements, as its section 5.1 does, delete P-inform and P-ack.
 version: 1
 
+# A message to one of these binds nobody in particular. JADE's topics end in @TOPIC_.
+everyone: [broadcast, all, everyone, "*", "@TOPIC_"]
+
 # Each performative, with those that subsume it.
 performatives:
   # The paper's text and its Figures 5 and 6 force these.
@@ -68,6 +71,7 @@ policies:
       - {delete: ack, debtor: sender, state: fulfilled}
   P-agree:
     performative: affirmative-reply
+    except: accept-proposal
     operators:
       - {add: perform, debtor: sender}
       - {add: propose-discharge, debtor: sender}
@@ -88,3 +92,18 @@ policies:
     performative: inform
     operators:
       - {add: ack, debtor: receiver}
+  # The paper follows only a request that goes well. These three are ours.
+  P-accept:
+    performative: accept-proposal # of an offer, so the work falls to the agent who made that
+    operators:
+      - {add: perform, debtor: receiver}
+      - {add: propose-discharge, debtor: receiver}
+  P-failure:
+    performative: failure
+    operators:
+      - {delete: perform, debtor: sender, state: violated}
+  P-refuse:
+    performative: refuse
+    inherited: false
+    operators:
+      - {delete: perform, debtor: sender, state: violated}

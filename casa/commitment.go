@@ -48,7 +48,8 @@ func (c Commitment) same(other Commitment) bool {
 }
 
 // Operator is the paper's (add | delete, commitment). For a delete, the commitment is the pattern to match, its State
-// is the one to end in, and its Debtor is empty if the message does not say who that is.
+// is the one to end in, and its Debtor is empty if the message does not say who that is. An add has no Debtor, and no
+// effect, if the message is to everyone.
 type Operator struct {
 	Policy string
 	Delete bool

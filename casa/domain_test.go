@@ -87,7 +87,7 @@ func TestExplore(t *testing.T) {
 	const answer = "{delete: reply, debtor: sender, state: fulfilled}"
 	for _, test := range []struct{ set, old, new, repertoire, want string }{
 		{"fipa", "", "", "", "settled [a:request b:reject-proposal] stuck [] endless []"},
-		{"casa", "", "", "", "settled [a:request b:refuse a:ack] stuck [] endless []"},
+		{"casa", "", "", "", "settled [a:request b:reject-proposal a:ack] stuck [] endless []"},
 		{"fipa", "", "", "propose", "settled [] stuck [] endless [a:request]"},
 		{"fipa", "", "", "propose refuse", "settled [a:request b:refuse] stuck [] endless []"},
 		{"fipa", "", "", "agree failure", "settled [a:request b:failure] stuck [a:request b:agree] endless []"},

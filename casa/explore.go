@@ -153,6 +153,9 @@ func (p *Policies) perpetual() map[string]bool {
 		for _, performative := range p.distinct {
 			deleted, answers, renews := []string{}, false, false
 			for _, each := range p.applicable[performative] {
+				if each.protocol != "" {
+					continue // the messages of a domain name none
+				}
 				for _, r := range each.rules {
 					if r.delete {
 						deleted, answers = append(deleted, p.actions.above[r.action]...), answers || r.state == Fulfilled

@@ -77,7 +77,7 @@ func (o *Observer) commit(ops []Operator) {
 		answered := o.deleteAll(ops[:n])
 		for _, debtor := range [...]party{sender, receiver} {
 			for i := range ops[:n] {
-				if op := &ops[i]; !op.Delete && op.rule.debtor == debtor {
+				if op := &ops[i]; !op.Delete && op.rule.debtor == debtor && op.Debtor != "" {
 					o.add(op, answered)
 				}
 			}

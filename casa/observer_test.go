@@ -28,7 +28,7 @@ func script(text string) (messages []acl.Message) {
 			case "missing":
 				m.Content = "((action) (MTS-error (agent-identifier :name " + value + ") gone))"
 			default:
-				*map[string]*string{"c": &m.ConversationID, "id": &m.ReplyWith, "re": &m.InReplyTo, "on": &m.Content}[key] = value
+				*map[string]*string{"c": &m.ConversationID, "id": &m.ReplyWith, "re": &m.InReplyTo, "on": &m.Content, "in": &m.Protocol}[key] = value
 			}
 		}
 		messages = append(messages, m)
@@ -55,6 +55,10 @@ func outcome(p *casa.Policies, messages []acl.Message) string {
 }
 
 func TestFIPAProtocols(t *testing.T) {
+	const (
+		twoPhase = "cfp a b id=1; propose b a re=1 id=2; query-if a b re=2 id=3 in=Jade-Two-Phase-Commit; "
+		prepared = "b reply 1-2 fulfilled; a reply 2-3 fulfilled; b reply 3-4 fulfilled"
+	)
 	for _, test := range []struct{ name, messages, want string }{
 		{"no answer", "request a b", "b reply 1 open"},
 		{"agree is optional", "request a b; inform b a", "b reply 1-2 fulfilled"},
@@ -75,6 +79,17 @@ func TestFIPAProtocols(t *testing.T) {
 		{"task cancelled", "request a b c=1; agree b a c=1; cancel a b c=1; failure b a c=1", "b reply 1-2 fulfilled; b perform 2-3 cancelled"},
 		{"cancel names one", "request a b c=1 id=p; request a b c=1 id=q; cancel a b c=1 re=q", "b reply 1 open; b reply 2-3 cancelled"},
 		{"debtor cannot cancel", "request a b c=1; cancel b a c=1", "b reply 1 open"},
+
+		{"propose protocol", "propose a b in=fipa-propose; accept-proposal b a in=FIPA_PROPOSE", "b reply 1-2 fulfilled; a perform 2 standing"},
+		{"propose protocol, failed", "accept-proposal b a in=fipa-propose; failure a b", "a perform 1-2 violated"},
+		{"two-phase commit", twoPhase + "confirm b a re=3 id=4 in=Two-Ph; accept-proposal a b re=4 id=5; inform b a re=5",
+			prepared + "; a reply 4-5 fulfilled; b perform 5-6 fulfilled"},
+		{"two-phase commit, never decided", twoPhase + "confirm b a re=3 in=Two-Ph", prepared + "; a reply 4 open"},
+		{"two-phase commit, voted down", twoPhase + "disconfirm b a re=3 in=Two-Ph", prepared},
+		{"elsewhere a question is no answer", "propose b a id=1; query-if a b re=1; confirm b a", "a reply 1 open; b reply 2-3 fulfilled"},
+		{"call to everyone", "cfp m Broadcast,*,jobs@TOPIC_,all@h; propose w m", "all@h reply 1 open; m reply 2 open"},
+		{"KQML", "ask-one a b id=p; ask-all a b id=q; ask-if a b; sorry b a re=q; tell b a re=p", "b reply 1-5 fulfilled; b reply 2-4 fulfilled; b reply 3 open"},
+		{"KQML's stream", "stream-all a b id=q; tell b a re=q; tell b a re=q; eos b a re=q", "b notify 1-4 fulfilled"},
 
 		{"no such receiver", "request a b c=1 id=q; failure ams@h a c=1 re=q", "b reply 1-2 cancelled"},
 		{"no such receiver, no ids", "request a b; failure ams a missing=b", "b reply 1-2 cancelled"},
@@ -120,6 +135,20 @@ func TestTheMeetingNeedsNoIDs(t *testing.T) {
 		"a ack 4-5 fulfilled; a reply-propose-discharge 4-6 fulfilled; b ack 6-7 fulfilled"
 	if got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestOffersAndFailuresUnderCASA(t *testing.T) {
+	for messages, want := range map[string]string{
+		"propose b a id=1; accept-proposal a b re=1":              "a reply 1-2 fulfilled; b perform 2 open; b propose-discharge 2 open",
+		"propose b a id=1; accept-proposal a b re=1; failure b a": "a reply 1-2 fulfilled; b perform 2-3 violated; b propose-discharge 2-3 violated",
+		"request a b id=1; agree b a re=1; failure b a re=1":      "b reply 1-2 fulfilled; b perform 2-3 violated; b propose-discharge 2-3 violated",
+		"request a b id=1; agree b a re=1; refuse b a re=1":       "b reply 1-2 fulfilled; b perform 2-3 violated; b propose-discharge 2-3 violated",
+		"request a b id=1; failure b a re=1":                      "b reply 1-2 fulfilled",
+	} {
+		if got := outcome(casa.CASA().Without("P-inform", "P-ack"), script(messages)); got != want {
+			t.Errorf("%s\n got %s\nwant %s", messages, got, want)
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ func Parse(filename string, data []byte) (*Policies, error) {
 		return nil, p.Err()
 	}
 	keys := []string{"version", "performatives", "actions", "policies"}
-	fields := p.Fields(root, "a policy set", keys...)
+	fields := p.Fields(root, "a policy set", append(keys, "everyone")...)
 	p.Require(root, fields, "a policy set", keys...)
 	p.performatives = p.lattice(fields["performatives"], "performative")
 	p.actions = p.lattice(fields["actions"], "action")
@@ -33,10 +33,15 @@ func Parse(filename string, data []byte) (*Policies, error) {
 	for _, pair := range p.declarations(fields["policies"], "policies") {
 		policies = append(policies, p.policy(pair.Key.Text, pair.Value))
 	}
+	var everyone []string
+	for _, n := range yamldoc.OneOrMore(fields["everyone"]) {
+		name, _ := p.Text(n, "a receiver in everyone")
+		everyone = append(everyone, name)
+	}
 	if err := p.Err(); err != nil {
 		return nil, err
 	}
-	return newPolicies(p.performatives, p.actions, policies), nil
+	return newPolicies(p.performatives, p.actions, policies, everyone), nil
 }
 
 type parser struct {
@@ -128,14 +133,18 @@ func (p *parser) member(n *yamldoc.Node, l Lattice, what string) string {
 
 func (p *parser) policy(name string, n *yamldoc.Node) *policy {
 	what := "policy " + yamldoc.Quote(name)
-	fields := p.Fields(n, what, "performative", "inherited", "sender", "operators")
+	fields := p.Fields(n, what, "performative", "inherited", "except", "sender", "protocol", "except-protocol", "operators")
 	p.Require(n, fields, what, "performative", "operators")
 	inherited, stated := p.Bool(fields["inherited"], "inherited")
 	result := &policy{
 		name:         name,
 		performative: p.member(fields["performative"], p.performatives, "performative"),
 		inherited:    inherited || !stated,
+		except:       p.member(fields["except"], p.performatives, "performative"),
 	}
+	protocol, _ := p.Text(fields["protocol"], "protocol")
+	exceptProtocol, _ := p.Text(fields["except-protocol"], "except-protocol")
+	result.protocol, result.exceptProtocol = fipa.Normal(protocol), fipa.Normal(exceptProtocol)
 	result.sender, _ = p.Text(fields["sender"], "sender")
 	for i, operator := range yamldoc.OneOrMore(fields["operators"]) {
 		if i == maxOperators {

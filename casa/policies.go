@@ -18,13 +18,16 @@ type Policies struct {
 	policies               []*policy
 	applicable             map[string][]*policy // by performative
 	distinct               []string
+	everyone               []string // the receivers that stand for all agents
 }
 
 type policy struct {
-	name, performative string
-	inherited          bool
-	sender             string // if set, the only agent whose messages it applies to
-	rules              []*rule
+	name, performative       string
+	inherited                bool
+	sender                   string // if set, the only agent whose messages it applies to
+	except                   string // if set, a performative to which it does not apply, nor to those below
+	protocol, exceptProtocol string // if set, a part of the name of the protocols in which it applies, or does not
+	rules                    []*rule
 }
 
 // rule is an operator as a policy states it, before a message has said who the parties are.
@@ -75,11 +78,12 @@ func mustParse(name string) *Policies {
 	return p
 }
 
-func newPolicies(performatives, actions Lattice, policies []*policy) *Policies {
-	p := &Policies{performatives, actions, policies, map[string][]*policy{}, nil}
+func newPolicies(performatives, actions Lattice, policies []*policy, everyone []string) *Policies {
+	p := &Policies{performatives, actions, policies, map[string][]*policy{}, nil, everyone}
 	for _, name := range performatives.names {
 		for _, each := range policies {
-			if each.performative == name || each.inherited && performatives.Subsumes(each.performative, name) {
+			under := each.performative == name || each.inherited && performatives.Subsumes(each.performative, name)
+			if under && !performatives.Subsumes(each.except, name) {
 				p.applicable[name] = append(p.applicable[name], each)
 			}
 		}
@@ -105,7 +109,7 @@ func (p *Policies) Actions() Lattice { return p.actions }
 // Without returns the set less the named policies. The paper's §5.1 does without P-inform and P-ack.
 func (p *Policies) Without(names ...string) *Policies {
 	rest := slices.DeleteFunc(slices.Clone(p.policies), func(each *policy) bool { return slices.Contains(names, each.name) })
-	return newPolicies(p.performatives, p.actions, rest)
+	return newPolicies(p.performatives, p.actions, rest, p.everyone)
 }
 
 // Apply is the paper's apply (§3): the operators of every policy that the message's performative has or inherits, for
@@ -118,11 +122,15 @@ func (p *Policies) apply(ops []Operator, number int, m *acl.Message) []Operator 
 	}
 	for _, to := range withoutRepeats(m.Receivers) {
 		for _, each := range p.applicable[m.Performative] {
-			if !each.binds(m.Sender) {
+			if !each.binds(m.Sender, m.Protocol) {
 				continue
 			}
 			for _, r := range each.rules {
-				ops = append(ops, Operator{each.name, r.delete, r.commitment(number, m, to), r})
+				op := Operator{each.name, r.delete, r.commitment(number, m, to), r}
+				if !r.delete && r.debtor == receiver && p.isEveryone(to) {
+					op.Debtor = ""
+				}
+				ops = append(ops, op)
 			}
 		}
 	}
@@ -203,10 +211,22 @@ func lowerASCII(text []byte) (ascii bool) {
 	return bits < utf8.RuneSelf
 }
 
-// binds reports whether a policy applies to a sender, whom it may name in full or up to the @.
-func (p *policy) binds(sender string) bool {
+// binds reports whether a policy applies in a protocol, and to a sender, whom it may name in full or up to the @.
+func (p *policy) binds(sender, protocol string) bool {
+	if p.protocol != "" && !strings.Contains(fipa.Normal(protocol), p.protocol) ||
+		p.exceptProtocol != "" && strings.Contains(fipa.Normal(protocol), p.exceptProtocol) {
+		return false
+	}
 	local, _, _ := strings.Cut(sender, "@")
 	return p.sender == "" || strings.EqualFold(local, p.sender) || strings.EqualFold(sender, p.sender)
+}
+
+// isEveryone reports whether a receiver is listed as standing for all agents, in full or from the @ on.
+func (p *Policies) isEveryone(receiver string) bool {
+	platform := receiver[max(0, strings.LastIndexByte(receiver, '@')):]
+	return slices.ContainsFunc(p.everyone, func(name string) bool {
+		return strings.EqualFold(name, receiver) || strings.EqualFold(name, platform)
+	})
 }
 
 func withoutRepeats(agents []string) []string {

@@ -39,7 +39,7 @@ func (r *Reader) object(start int) (Message, int, error) {
 		err = fmt.Errorf("it is not valid JSON: %w", json.Unmarshal(r.buf[start:next], new(json.RawMessage)))
 	}
 	if err != nil { // the lines after its first may be other messages
-		if line := bytes.IndexByte(r.buf[start:min(next, len(r.buf))], '\n'); line >= 0 {
+		if line := bytes.IndexAny(r.buf[start:min(next, len(r.buf))], "\r\n"); line >= 0 {
 			next = start + line
 		}
 		return Message{}, next, err
@@ -56,7 +56,7 @@ func (r *Reader) object(start int) (Message, int, error) {
 	}
 	m.ReplyWith = cmp.Or(m.ReplyWith, id)
 	if m.Performative = fipa.Normal(m.Performative); err == nil && m.Performative == "" {
-		err = errors.New("it has no performative")
+		err = errNoPerformative
 	}
 	return m, next, err
 }
@@ -68,7 +68,7 @@ func (r *Reader) members(start int) (int, error) {
 	last, firstLine := 0, true
 	for i := start; ; i++ {
 		c := r.at(i)
-		if firstLine = firstLine && c != '\n'; blank(c) {
+		if firstLine = firstLine && !newline(c); blank(c) {
 			continue
 		}
 		if depth == 1 && (c == ',' || c == '}' || c == ']') {
@@ -85,7 +85,7 @@ func (r *Reader) members(start int) (int, error) {
 				if r.at(i) == '\\' && !newline(r.at(i+1)) {
 					i++
 				}
-				if c := r.at(i); c == end || c == '\n' {
+				if c := r.at(i); c == end || newline(c) {
 					return i, errUnclosed
 				}
 			}

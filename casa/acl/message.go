@@ -1,5 +1,6 @@
 // Package acl reads FIPA ACL messages out of logs. It takes the string representation (FIPA SC00070) as agent
-// platforms really write it, and JSON objects with the same field names, wherever they lie among other output.
+// platforms really write it, JSON objects with the same field names, and what SPADE and GAMA print, wherever they lie
+// among other output.
 package acl
 
 import (

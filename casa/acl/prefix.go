@@ -9,7 +9,7 @@ const maxPrefix = 256
 // findPrefix takes what precedes a message on its line. One that follows another on the same line shares its prefix.
 func (w *window) findPrefix(start, previousEnd int) {
 	from := max(0, start-maxPrefix)
-	line := from + bytes.LastIndexByte(w.buf[from:start], '\n') + 1
+	line := from + 1 + max(bytes.LastIndexByte(w.buf[from:start], '\n'), bytes.LastIndexByte(w.buf[from:start], '\r'))
 	if line < previousEnd {
 		return
 	}
@@ -49,6 +49,20 @@ func (w *window) skipPrefix(line int) int {
 		}
 	}
 	return skipped
+}
+
+// unprefixed returns some lines without their prefixes, and without the blanks around them all.
+func (w *window) unprefixed(from, to int) string {
+	var text []byte
+	for i := from; i < to; {
+		c := w.buf[i]
+		text = append(text, c)
+		i++
+		if newline(int(c)) {
+			i = w.skipPrefix(i)
+		}
+	}
+	return string(bytes.TrimSpace(text))
 }
 
 func padding(c int) bool { return c == ' ' || c == '\t' }

@@ -37,6 +37,9 @@ func TestRoundTrip(t *testing.T) {
 		for i, m := range want {
 			log += rapid.SampledFrom([]string{"", "\n", "\nINFO (main) \"", "\n12:00:01 got: "}).Draw(t, "noise")
 			want[i].Line = 1 + strings.Count(log, "\n")
+			if want[i].Line == 1 {
+				want[i].Line += strings.Count(log, "\r")
+			}
 			if rapid.Bool().Draw(t, "JSON") {
 				object, _ := json.Marshal(m)
 				log += string(object)
@@ -97,6 +100,7 @@ func BenchmarkAwkwardText(b *testing.B) {
 	for i, unit := range []string{
 		"(", "{", `{"a":`, `{"a":"`, `{"a":1, `, `(x :a "`, `(x :a (`, `(x :a b `, `(x :a \"`, `(x :a "\" `, `(x :a #99999"`, `(x :a ("`,
 		ab + " ", ab + ` :content "`, ab + ` :content (`, ab + ` :content ("`, ab + ` :content "\" `, ab + ` :content #30000"`, `(request :a \"`, `(cfp :a ( \"`,
+		spade, spade[:20], "message[sender: ", "message[sender: a; receivers: [b]; performative: c; content: [", records("log", ab+` :content "`), "{\x00\"\x00", "\x1b[1",
 	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			b.Run(fmt.Sprint(i, "/", size), func(b *testing.B) {

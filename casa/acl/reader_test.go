@@ -1,6 +1,7 @@
 package acl_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -49,7 +50,22 @@ func brief(t *testing.T, log io.Reader) string {
 const (
 	ab    = "(request :sender a :receiver b"
 	other = "(agree :sender b :receiver a)"
+	spade = `<message to="b@x" from="a@x/4f2" thread="t1" metadata={'ontology': "it's", 'performative': 'request'}>`
 )
+
+func utf16(order unicode.Endianness, text string) string {
+	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+// records writes each text as a line of JSON, under a key.
+func records(key string, texts ...string) string {
+	var log strings.Builder
+	for _, text := range texts {
+		_ = json.NewEncoder(&log).Encode(map[string]string{key: text, "stream": "stdout"})
+	}
+	return log.String()
+}
 
 var logs = []struct{ name, log, want string }{
 	{"identifiers", "(CFP\n :sender  ( agent-identifier :name a@h:1/J  :addresses (sequence http://h:7/acc ))\n :receiver  (set ( agent-identifier :name b ) (Agent-Identifier :resolvers (sequence (agent-identifier :name r)) :name \"c d\") )\n)", "1 cfp a@h:1/J>b,c d"},
@@ -77,7 +93,15 @@ var logs = []struct{ name, log, want string }{
 	{"prefix with no space", "#(request\n# :sender a\n# :receiver b\n#)", "1 request a>b"},
 	{"prefix of varying width", "9.5s web | (request\n10.25s web |  :sender a\n10.25s web |  :receiver b )\n", "1 request a>b"},
 	{"colour", "\x1b[32m" + ab + ")\x1b[0m", "1 request a>b"},
-	{"CR alone, which grep does not count either", "x\r(request\r :sender a\r :receiver b)\r" + other, "1 request a>b | 1 agree b>a"},
+	{"coloured prefix on each line", "\x1b[36mweb-1  | \x1b[0m(REQUEST\n\x1b[36mweb-1  | \x1b[0m :sender a\n\x1b[36mweb-1  | \x1b[0m :receiver b )", "1 request a>b"},
+	{"colour on each line", "\x1b[1;32m(REQUEST\x1b[0m\n\x1b[1;32m :sender a\x1b[m\x1b[K\n\x1b[1;32m :receiver b )", "1 request a>b"},
+	{"Kubernetes' prefix", "2026-01-01T00:00:09.5Z stdout F (REQUEST\n2026-01-01T00:00:10.25Z stdout F  :sender a\n2026-01-01T00:00:10.3Z stdout F  :receiver b )", "1 request a>b"},
+	{"CR line ends", "x\r(request\r :sender a\r :receiver b)\r" + other, "2 request a>b | 5 agree b>a"},
+	{"CR line ends and a prefix", "x\rw | (request\rw |  :sender a\rw |  :receiver b)\r", "2 request a>b"},
+	{"CR line ends, and JSON cut off", `{"performative": "cfp", "sender": "a` + "\r" + other, "2 agree b>a | 1 !"},
+	{"CR in a progress bar", "10%\r20%\r30%\n" + other, "2 agree b>a"},
+	{"values that start with a colon", "(request :sender :a :receiver :b :content :go)", "1 request :a>:b :go"},
+	{"no value", "(request :content :sender a :receiver b)(request :content :X-a 1 :sender a :receiver b)", "1 request a>b | 1 request a>b"},
 
 	{"escaped quote", ab + ` :content "say \"hi\" (")`, `1 request a>b say "hi" (`},
 	{"backslash at the end", ab + ` :content "C:\tmp\" :language x)` + "\n" + ab + ` :content "y")`, `1 request a>b C:\tmp\ | 2 request a>b y`},
@@ -124,6 +148,34 @@ var logs = []struct{ name, log, want string }{
 	{"JSON with a trailing comma", `{"performative": "cfp",}`, "1 !"},
 	{"JSON with no performative", `{"sender": "a", "receiver": "b"}`, "1 !"},
 	{"Python dictionary", `{'performative': 'cfp', 'sender': 'a'}`, "1 !"},
+
+	{"Docker", records("log", "up (\n", "(REQUEST\n", " :sender a\n", " :receiver b )(AGREE\n", " :sender b :receiver a )\n", other), "2 request a>b | 4 agree b>a | 6 agree b>a"},
+	{"Docker splits a long line", records("log", ab+` :content "on`, "e\")\n"), "1 request a>b one"},
+	{"Docker, cut off", records("log", "(REQUEST\n", " :sender a\n", other+"\n", ab) + other, "3 agree b>a | 5 agree b>a | 1 ! | 4 !"},
+	{"Docker around a structured log", records("log", records("msg", other)), "1 agree b>a"},
+	{"Docker around SPADE", records("log", spade+"\n", "go\n", "</message>\n"), "1 request a@x>b@x go"},
+	{"journald", records("MESSAGE", "(REQUEST", ":sender a", ":receiver b)"), "1 request a>b"},
+
+	{"SPADE", "got " + spade + "\n" + other + "\n</message>" + spade + "</message>", "1 request a@x>b@x " + other + " | 3 request a@x>b@x"},
+	{"SPADE with a prefix", "w | " + spade + "\nw | go\nw | on\nw | </message>", "1 request a@x>b@x go\non"},
+	{"SPADE's template", `<template to="None" from="None" thread="None" metadata={'performative': 'cfp'}></template>`, ""},
+	{"SPADE with no sender", `<message to="b" from="None" thread="None" metadata={'performative': 'cfp'}></message>`, "1 cfp >b"},
+	{"SPADE with no performative", `<message to="b" from="a" thread="None" metadata={}></message>`, "1 !"},
+	{"SPADE as an envelope", `<message to="b" from="a" thread="None" metadata={}>` + "\n" + other + "\n</message>", "2 agree b>a"},
+	{"SPADE cut off", spade + "\ngo\n" + spade + "</message>\n" + spade[:len(spade)-5], "3 request a@x>b@x | 1 ! | 4 !"},
+
+	{"GAMA", "got message[sender: a0; receivers: [b0, c(1)]; performative: accept_proposal; content: [go :-], 2]; content] ok", "1 accept-proposal a0>b0,c(1) [go :-], 2]"},
+	{"GAMA with no closing words", "message[sender: a; receivers: [b]; performative: cfp; content: [[1]]] [x]\n" + other, "1 cfp a>b [[1]] | 2 agree b>a"},
+	{"GAMA's plain message", "message[sender: a; content: [x]]", ""},
+	{"GAMA cut off", "message[sender: a; receivers: [b\nmessage[sender: a; receivers: [b]; performative: cfp; content: [x\n" + other, "3 agree b>a | 1 ! | 2 !"},
+
+	{"UTF-16 appended", other + "\n" + utf16(unicode.LittleEndian, ab+")\r\n"+ab+")\r\n")[2:] + other, "1 agree b>a | 4 agree b>a | 2 !"},
+	{"UTF-16 appended with its mark", other + "\n" + utf16(unicode.BigEndian, `{"performative": "cfp"}`), "1 agree b>a | 2 !"},
+	{"appended to UTF-16", utf16(unicode.LittleEndian, other+"\n") + ab + ")\n", "1 agree b>a | 2 !"},
+	{"appended to UTF-16, out of step", utf16(unicode.BigEndian, other+"\n") + " " + ab + ")\n", "1 agree b>a | 2 !"},
+	{"gzip appended", other + "\n\x1f\x8b\x08\x00", "1 agree b>a | 2 !"},
+	{"a hole", strings.Repeat("\x00", 100) + other, "1 agree b>a"},
+	{"Japanese output", "エージェントがきどうしました ═══════\n" + other, "2 agree b>a"},
 }
 
 func TestLogs(t *testing.T) {
@@ -148,13 +200,10 @@ func TestHoweverItWasSaved(t *testing.T) {
 	}
 	second := first
 	second.Line = 10
-	utf16 := func(order unicode.Endianness) string {
-		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(clean)
-		return text
-	}
 	for name, log := range map[string]string{
 		"clean": clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "BOM": "\ufeff" + clean,
-		"tabs": strings.ReplaceAll(clean, " ", "\t"), "UTF-16LE": utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian),
+		"tabs": strings.ReplaceAll(clean, " ", "\t"), "UTF-16LE": utf16(unicode.LittleEndian, clean), "UTF-16BE": utf16(unicode.BigEndian, clean),
+		"CR": strings.ReplaceAll(clean, "\n", "\r"),
 	} {
 		got, unread := readAll(t, strings.NewReader(log))
 		if diff := cmp.Diff([]acl.Message{first, second}, got); diff != "" || unread != nil {
@@ -189,7 +238,9 @@ func TestSizeLimit(t *testing.T) {
 // Following a live log depends on it.
 func TestAMessageComesWithItsLastByte(t *testing.T) {
 	more := errors.New("it read past the message")
-	for _, text := range []string{other, ab + ` :content "x")`, `{"performative": "cfp"}`} {
+	for _, text := range []string{other, ab + ` :content "x")`, `{"performative": "cfp"}`, spade + "</message>", records("log", other),
+		"message[sender: a; receivers: [b]; performative: cfp; content: x; content]",
+	} {
 		r := acl.NewReader("", io.MultiReader(strings.NewReader(text), readerFunc(func() error { t.Errorf("%s: %v", text, more); return more })))
 		if _, err := r.Read(); err != nil {
 			t.Error(err)
@@ -215,6 +266,33 @@ func TestUndelivered(t *testing.T) {
 	} {
 		if got := (acl.Message{Content: content}).Undelivered(); got != want {
 			t.Errorf("%s: got %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestConversations(t *testing.T) {
+	for log, want := range map[string]string{
+		ab + " :conversation-id :x)": ":x", ab + " :conversation-id :x :reply-with q)": ":x", ab + " :conversation-id :language x)": "",
+		spade + "</message>": "t1", strings.Replace(spade, "{", "{'conversation_id': 'c', ", 1) + "</message>": "c",
+	} {
+		if got, _ := readAll(t, strings.NewReader(log)); len(got) != 1 || got[0].ConversationID != want {
+			t.Errorf("%s: got %+v, want conversation %q", log, got, want)
+		}
+	}
+}
+
+func TestAMessageInAnotherFormIsNoticed(t *testing.T) {
+	for text, want := range map[string]int{
+		`<fipa-message act="request">`: 2, "{ performative: 'cfp', sender: 'a' }": 2, "Message(performative=cfp)": 2,
+		"w | {\nw |  \"performative\": \"cfp\"\nw | }": 3, records("log", "{ performative: 'cfp' }"): 2,
+		"a performative came: fine": 0, `{"performative": "cfp"}`: 0, spade + "</message>": 0,
+	} {
+		r := acl.NewReader("", strings.NewReader(other+"\n"+text))
+		for err := error(nil); err != io.EOF; {
+			_, err = r.Read()
+		}
+		if got := r.Skipped(); got != want {
+			t.Errorf("%s: line %d, want %d", text, got, want)
 		}
 	}
 }

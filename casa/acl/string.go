@@ -54,7 +54,7 @@ func (w *window) opening(i int) opening {
 
 func (w *window) startsMessage(i int) bool { return w.at(i) == '(' && w.opening(i).certain }
 
-// message reads the string representation. It also returns where to look for the next message.
+// message reads the string representation.
 func (r *Reader) message(start int) (Message, int, error) {
 	r.findPrefix(start, r.ended)
 	o := r.opening(start)
@@ -99,6 +99,9 @@ func (r *Reader) parameters(i int) (int, error) {
 		}
 		from := r.space(i)
 		to, err := r.value(from)
+		if to == from && f < performative {
+			to = r.colonValue(from)
+		}
 		if f < performative {
 			r.params = append(r.params, param{f, from, to})
 		}
@@ -141,6 +144,15 @@ func (w *window) value(from int) (int, error) {
 	}
 }
 
+// colonValue returns the end of a value such as :x, which is told from a parameter by having no value itself. If there
+// is none at i, it returns i.
+func (w *window) colonValue(i int) int {
+	if f, isKeyword := w.keyword(i); isKeyword && f == foreign && w.endsValue(w.word(i)) {
+		return w.word(i)
+	}
+	return i
+}
+
 // strayEnd reports whether only stray bytes, the first at i, lie between a value that ends at to and what follows it.
 func (w *window) strayEnd(to, i int) bool {
 	if w.at(i) < utf8.RuneSelf {
@@ -159,7 +171,7 @@ func (w *window) expression(i int) (int, error) {
 			return i, errCutOff
 		case '(':
 			if depth > 0 && w.startsMessage(i) {
-				if embedded++; embedded > maxEmbedded || w.buf[i-1] == '\n' {
+				if embedded++; embedded > maxEmbedded || newline(int(w.buf[i-1])) {
 					return i, errCutOff
 				}
 			}

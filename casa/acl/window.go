@@ -10,12 +10,14 @@ import (
 const (
 	chunk   = 32 << 10
 	maxName = 64 // the longest performative or parameter name
+	escape  = 0x1b
 	end     = -1 // what at returns where there is no byte
 )
 
 // window is the part of a log around the message being read. It reads on demand, and its indexes stay valid meanwhile.
 type window struct {
 	src     io.Reader
+	more    *continuation // in place of src, for a nested reader
 	err     error
 	buf     []byte
 	limit   int    // where the message passes MaxSize
@@ -27,6 +29,12 @@ type window struct {
 func (w *window) allow(limit int) { w.limit, w.overrun = limit, false }
 
 func (w *window) fill() bool {
+	if w.more != nil {
+		if w.more.next() {
+			return true
+		}
+		w.more = nil
+	}
 	for w.src != nil && w.err == nil {
 		w.buf = slices.Grow(w.buf, chunk)
 		var n int
@@ -65,12 +73,14 @@ func letter(c int) bool  { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func digit(c int) bool   { return '0' <= c && c <= '9' }
 func inWord(c int) bool  { return c > ' ' && c != '(' && c != ')' }
 
-// space skips white space, with the prefix that some loggers put before every line of a message.
+// space skips white space and colours, with the prefix that some loggers put before every line of a message.
 func (w *window) space(i int) int {
 	for {
 		switch c := w.at(i); {
-		case c == '\n' && len(w.prefix) > 0:
+		case newline(c) && len(w.prefix) > 0:
 			i = w.skipPrefix(i + 1)
+		case c == escape:
+			i = w.colour(i)
 		case blank(c):
 			i++
 		case c == 0xC2 && w.noBreakSpace(i):
@@ -79,6 +89,21 @@ func (w *window) space(i int) int {
 			return i
 		}
 	}
+}
+
+// colour skips the escape at i, and the rest of a terminal's control sequence if it starts one.
+func (w *window) colour(i int) int {
+	if w.at(i+1) != '[' {
+		return i + 1
+	}
+	k := i + 2
+	for digit(w.at(k)) || w.at(k) == ';' {
+		k++
+	}
+	if !letter(w.at(k)) {
+		return i + 1
+	}
+	return k + 1
 }
 
 // noBreakSpace finds the blank of a log that has been copied from a web page.
@@ -127,3 +152,26 @@ func (w *window) keyword(i int) (f field, ok bool) {
 }
 
 func (w *window) breaksLine(from, to int) bool { return bytes.ContainsAny(w.buf[from:to], "\r\n") }
+
+// has reports whether a text stands at i. It reads no further than the first difference.
+func (w *window) has(i int, text string) bool {
+	for k := range len(text) {
+		if w.at(i+k) != int(text[k]) {
+			return false
+		}
+	}
+	return true
+}
+
+// find returns the first place from i on that has the wanted text or one of the stops, or else the end.
+func (w *window) find(i int, wanted string, stops ...string) (_ int, found bool) {
+	for ; w.at(i) != end; i++ {
+		if w.has(i, wanted) {
+			return i, true
+		}
+		if slices.ContainsFunc(stops, func(stop string) bool { return w.has(i, stop) }) {
+			break
+		}
+	}
+	return i, false
+}
