@@ -9,7 +9,6 @@ import (
 
 	"github.com/sccheck/sccheck/internal/logfile"
 	"github.com/sccheck/sccheck/internal/observe"
-	"github.com/sccheck/sccheck/internal/report"
 )
 
 type observeFlags struct {
@@ -25,8 +24,9 @@ func (a *app) observeCommand() *cobra.Command {
 		Short: "Tell who owes what from a log of FIPA messages",
 		Long: `Tell who owes what from a log of FIPA messages, such as those that JADE prints.
 
-A LOG is a file, or - for standard input. It holds ACL strings or JSON objects,
-among any other output. Several are read in order, as one log.
+A LOG is a file, or - for standard input. It holds ACL strings, JSON objects or
+what SPADE or GAMA print, among any other output. Several are read in order, as
+one log.
 
 Exit code: 0 if nothing is open or violated, 1 if something is, 2 for bad input,
 3 if some text was not understood.`,
@@ -118,12 +118,13 @@ func observeSummary(o *observe.Observation, failure error) (Status, string) {
 }
 
 func (f *files) saveGallery(g *observe.Gallery, summary string) (err error) {
-	section, folder := g.Section(), f.dir.Folder("conversations", "")
-	for i := range section.Results {
-		r := &section.Results[i]
+	page, folder := g.Report(summary), f.dir.Folder("conversations", "")
+	results := page.Sections[0].Results
+	for i := range results {
+		r := &results[i]
 		if r.Files, err = f.saveRun(folder.Stem(r.Name), r.Run.Chart, nil); err != nil {
 			return err
 		}
 	}
-	return f.saveReport(report.Report{Title: "sccheck observe", Summary: summary, Sections: []report.Section{section}})
+	return f.saveReport(page)
 }

@@ -107,7 +107,7 @@ func TestObserveDrawsWhatMattersInALongLog(t *testing.T) {
 	}
 	pictures, _ := filepath.Glob(filepath.Join(dir, "conversations", "*.svg"))
 	last, _ := os.ReadFile(filepath.Join(dir, "conversations", "last.svg"))
-	if len(pictures) != maxPictures+1 || !strings.Contains(string(last), "Only the first 200 of its 201") {
+	if len(pictures) != maxPictures+1 || !strings.Contains(string(last), "Only 200 of its 201") {
 		t.Errorf("%d pictures, and the open conversation is %.500s", len(pictures), last)
 	}
 }

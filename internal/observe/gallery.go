@@ -13,12 +13,9 @@ import (
 	"github.com/sccheck/sccheck/internal/report"
 )
 
-// What --out draws at most. Nobody reads more, and a long log would fill the disk.
-const (
-	maxPictures = 100 // of conversations with something open or violated, and as many again of the others
-	maxArrows   = 200 // in one picture
-	maxCauses   = 5   // in its caption
-)
+// maxPictures bounds the conversations that are drawn: those with a violation, those with something open, and the
+// others. Nobody reads more, and a long log would fill the disk.
+const maxPictures = 100
 
 // A thread names a conversation: by its id, or for want of one by its two agents.
 type thread struct{ id, one, other string }
@@ -31,19 +28,6 @@ func threadOf(id, one, other string) thread {
 	return thread{"", min(one, other), max(one, other)}
 }
 
-// A picture is a conversation on its way to being drawn.
-type picture struct {
-	name     string
-	first    int // the number of its first message
-	rows     []chart.Row
-	omitted  int // arrows
-	held     int // commitments that have not ended
-	violated bool
-	open     bool
-	causes   []string
-	spared   bool // it is among the settled ones that are kept
-}
-
 // A Gallery collects the conversations of a log. Once it has enough settled ones, it forgets each as it is settled.
 type Gallery struct {
 	of        *Observation
@@ -51,6 +35,7 @@ type Gallery struct {
 	pictures  map[thread]*picture
 	spared    int
 	forgotten bool
+	warnings  []string
 }
 
 // Draw has the observation draw the conversations.
@@ -95,32 +80,47 @@ func (g *Gallery) arrow(s *sighting, to string, changes []*casa.Commitment) thre
 	if len(changes) > 0 {
 		t = threadOf(changes[0].Conversation, changes[0].Debtor, changes[0].Creditor)
 	}
-	row := chart.Row{
+	a := arrow{Row: chart.Row{
 		Step: s.number, Kind: chart.Instant, From: orUnknown(g.names.of(s.Sender)), To: orUnknown(g.names.of(to)),
 		Text: abridge(s.Performative, maxShownName), Label: fmt.Sprintf("%s:%d", s.File, s.Line),
-	}
-	p := g.picture(t, s.number, s.Sender, to)
+	}}
+	p, contentShown := g.picture(t, s.number, s.Sender, to), s.Content == ""
 	for _, c := range changes {
 		note := g.names.debt(c)
 		own := g.picture(threadOf(c.Conversation, c.Debtor, c.Creditor), s.number, c.Debtor, c.Creditor)
 		if c.Ended == 0 {
 			own.held++
+			a.held++
+			contentShown = contentShown || c.Content == s.Content
 		} else {
-			own.held--
+			g.end(c, own, s)
 			note = c.State.String() + ": " + note
 		}
-		if c.State == casa.Violated {
-			row.Fault, own.violated = true, true
-			own.blame(fmt.Sprintf("Violated at message %d: %s.", s.number, g.names.debt(c)))
-		}
-		row.Notes = append(row.Notes, note)
+		a.violation = a.violation || c.State == casa.Violated
+		a.Notes = append(a.Notes, note)
 	}
-	if len(p.rows) < maxArrows {
-		p.rows = append(p.rows, row)
-	} else {
-		p.omitted++
+	switch {
+	case a.violation && s.Content != "":
+		a.Notes = slices.Insert(a.Notes, 0, reason(&s.Message))
+	case !contentShown:
+		a.Notes = slices.Insert(a.Notes, 0, excerpt(s.Content))
 	}
+	a.Fault = a.violation
+	p.add(a)
 	return t
+}
+
+// end notes in its picture that a message has ended a commitment.
+func (g *Gallery) end(c *casa.Commitment, p *picture, by *sighting) {
+	p.held--
+	if origin := p.origin(c.Added, g.names.of(c.Debtor)); origin != nil {
+		origin.held--
+		origin.violation = origin.violation || c.State == casa.Violated
+	}
+	if c.State == casa.Violated {
+		p.violated = true
+		p.blame(fmt.Sprintf("Violated at message %d: %s, until the %s.", by.number, g.names.debt(c), reason(&by.Message)))
+	}
 }
 
 func (g *Gallery) picture(t thread, number int, one, other string) *picture {
@@ -149,14 +149,6 @@ func (g *Gallery) release(t thread) {
 	}
 }
 
-func (p *picture) blame(cause string) {
-	if len(p.causes) < maxCauses {
-		p.causes = append(p.causes, cause)
-	} else {
-		p.causes = append(p.causes[:maxCauses], "And more.")
-	}
-}
-
 // markOpen points at the messages whose commitments are still open.
 func (g *Gallery) markOpen(record []casa.Commitment) {
 	for i := range record {
@@ -167,61 +159,56 @@ func (g *Gallery) markOpen(record []casa.Commitment) {
 		p := g.pictures[threadOf(c.Conversation, c.Debtor, c.Creditor)]
 		p.open = true
 		p.blame(fmt.Sprintf("Open since message %d: %s.", c.Added, g.names.debt(c)))
-		debtor := g.names.of(c.Debtor)
-		for k := range p.rows {
-			if row := &p.rows[k]; row.Step == c.Added && (row.From == debtor || row.To == debtor) {
-				row.Fault = true
-			}
+		if origin := p.origin(c.Added, g.names.of(c.Debtor)); origin != nil {
+			origin.Fault = true
 		}
 	}
 }
 
-// Section gives a result for each conversation that is drawn. It is called once, at the end.
-func (g *Gallery) Section() report.Section {
+// Report gives the page, with a result for each conversation that is drawn, the worst first. It is called once, at
+// the end.
+func (g *Gallery) Report(summary string) report.Report {
 	o := g.of
 	g.markOpen(o.record)
-	var troubled, settled []*picture
+	groups := map[outcome][]*picture{}
 	for _, p := range slices.SortedFunc(maps.Values(g.pictures), func(a, b *picture) int {
 		return cmp.Or(a.first-b.first, strings.Compare(a.name, b.name))
 	}) {
-		if p.open || p.violated {
-			troubled = append(troubled, p)
-		} else {
-			settled = append(settled, p)
+		kind := p.outcome()
+		if kind == standing {
+			kind = settled
 		}
+		groups[kind] = append(groups[kind], p)
 	}
 	section := report.Section{Job: "Conversations", Stats: o.Totals()}
-	if len(troubled) > maxPictures {
-		section.Warnings = append(section.Warnings, fmt.Sprintf("%s have something open or violated; the first %d are drawn.", english.Counted(len(troubled), "conversation"), maxPictures))
+	warn := func(format string, args ...any) {
+		section.Warnings = append(section.Warnings, fmt.Sprintf(format, args...))
 	}
-	if g.forgotten || len(settled) > maxPictures {
-		section.Warnings = append(section.Warnings, fmt.Sprintf("only %d of the settled conversations are drawn. Any other is drawn from where it last had nothing owed.", maxPictures))
+	for _, kind := range []outcome{violated, open, settled} {
+		pictures := groups[kind]
+		for _, p := range pictures[:min(maxPictures, len(pictures))] {
+			section.Results = append(section.Results, p.result())
+		}
+		if kind != settled && len(pictures) > maxPictures {
+			warn("%s have something %s; the first %d are drawn.", english.Counted(len(pictures), "conversation"), kind, maxPictures)
+		}
+	}
+	if g.forgotten || len(groups[settled]) > maxPictures {
+		warn("only %d of the settled conversations are drawn. Any other is drawn from where it last had nothing owed.", maxPictures)
 	}
 	if o.unread > 0 {
-		section.Warnings = append(section.Warnings, english.Counted(o.unread, "message")+" not understood.")
+		warn("%s not understood.", english.Counted(o.unread, "message"))
 	}
-	for _, p := range slices.Concat(troubled[:min(maxPictures, len(troubled))], settled[:min(maxPictures, len(settled))]) {
-		section.Results = append(section.Results, p.result())
-	}
-	return section
+	section.Warnings = append(section.Warnings, g.warnings...)
+	return report.Report{Title: "sccheck observe", Summary: summary, Counts: o.counts(), Sections: []report.Section{section}}
 }
 
-func (p *picture) result() report.Result {
-	r, outcome := report.Result{Name: p.name, Verdict: report.Violated}, "violated"
-	switch {
-	case p.violated:
-	case p.open:
-		outcome = "open"
-	case p.held > 0:
-		r.Verdict, outcome = report.Holds, "standing"
-	default:
-		r.Verdict, outcome = report.Holds, "settled"
+func (o *Observation) counts() (counts []report.Count) {
+	verdicts := map[casa.State]report.Verdict{casa.Violated: report.Violated, casa.Open: report.Unknown, casa.Fulfilled: report.Holds}
+	for _, state := range []casa.State{casa.Violated, casa.Open, casa.Standing, casa.Cancelled, casa.Fulfilled} {
+		if n := o.states[state]; n > 0 {
+			counts = append(counts, report.Count{Number: n, Of: state.String(), Verdict: verdicts[state]})
+		}
 	}
-	causes := p.causes
-	if p.omitted > 0 {
-		causes = append(causes, fmt.Sprintf("Only the first %d of its %s arrows are drawn.", maxArrows, english.Grouped(maxArrows+p.omitted)))
-	}
-	r.Wording = outcome
-	r.Run = &report.Run{Chart: chart.Chart{Title: p.name + ": " + outcome, Caption: strings.Join(causes, "\n"), Rows: p.rows}}
-	return r
+	return counts
 }

@@ -30,7 +30,7 @@ type (
 		Ended        *int   `json:"ended"`
 		Conversation string `json:"conversation,omitempty"`
 	}
-	unreadJSON struct {
+	faultJSON struct {
 		File   string `json:"file"`
 		Line   int    `json:"line"`
 		Reason string `json:"reason"`
@@ -43,7 +43,8 @@ type jsonView struct {
 	buffer      *bufio.Writer
 	follow      bool
 	commitments []commitmentJSON
-	unreads     []unreadJSON
+	unreads     []faultJSON
+	warnings    []faultJSON
 }
 
 // PrintJSON has the observation print one JSON object. With follow, no message waits in a buffer.
@@ -62,7 +63,9 @@ func (j *jsonView) message(s *sighting) {
 	}
 }
 
-func (j *jsonView) unread(e *acl.Error) { j.unreads = append(j.unreads, unreadJSON(*e)) }
+func (j *jsonView) unread(e *acl.Error) { j.unreads = append(j.unreads, faultJSON(*e)) }
+
+func (j *jsonView) warning(e *acl.Error) { j.warnings = append(j.warnings, faultJSON(*e)) }
 
 func (j *jsonView) keep(commitments []casa.Commitment) {
 	for _, c := range commitments {
@@ -90,12 +93,18 @@ func (j *jsonView) Finish() {
 	for i, u := range j.unreads {
 		writeItem(j.buffer, i, u)
 	}
+	if j.warnings != nil {
+		j.buffer.WriteString(`],"warnings":[`)
+	}
+	for i, w := range j.warnings {
+		writeItem(j.buffer, i, w)
+	}
 	j.buffer.WriteString("]}\n")
 	j.buffer.Flush()
 }
 
 // writeItem writes the item of an array that has an index. The stream below the buffer keeps any error.
-func writeItem[T messageJSON | commitmentJSON | unreadJSON](to *bufio.Writer, index int, item T) {
+func writeItem[T messageJSON | commitmentJSON | faultJSON](to *bufio.Writer, index int, item T) {
 	if index > 0 {
 		to.WriteByte(',')
 	}

@@ -24,6 +24,7 @@ type sighting struct {
 type View interface {
 	message(*sighting)
 	unread(*acl.Error)
+	warning(*acl.Error)
 	// Finish presents what is left at the end of the logs.
 	Finish()
 }
@@ -32,6 +33,7 @@ type View interface {
 type Observation struct {
 	policies *casa.Policies
 	observer *casa.Observer
+	strays   *strays
 	view     View
 	gallery  *Gallery // nil unless added
 	latest   sighting
@@ -39,31 +41,36 @@ type Observation struct {
 	record      []casa.Commitment      // at the end
 	states      [casa.Violated + 1]int // how many commitments are in each
 	unread      int
+	warnings    int
 	interrupted bool
 }
 
 // New returns an observation that has read nothing. Give it a view before [Observation.Read].
 func New(policies *casa.Policies) *Observation {
-	return &Observation{policies: policies, observer: casa.NewObserver(policies)}
+	observer := casa.NewObserver(policies)
+	return &Observation{policies: policies, observer: observer, strays: newStrays(observer)}
 }
 
-// An item is a message, or text that could not be read as one.
+// An item is a message, text that could not be read as one, or a warning about the log.
 type item struct {
-	message acl.Message
-	unread  *acl.Error
+	message         acl.Message
+	unread, warning *acl.Error
 }
 
-// Read passes the logs through the policies to the view. After an error, the observation has what could be read.
-func (o *Observation) Read(ctx context.Context, logs logfile.Logs) error {
-	parse := func(file logfile.File, emit func(item)) error {
-		r, found := acl.NewReader(file.Name, file.Text), false
+func parser(ctx context.Context, follow bool) logfile.Parser[item] {
+	return func(file logfile.File, emit func(item)) error {
+		r, found, warned := acl.NewReader(file.Name, file.Text), false, false
 		for {
 			m, err := r.Read()
+			if line := r.Skipped(); line > 0 && !warned {
+				warned = true
+				emit(item{warning: &acl.Error{File: file.Name, Line: line, Reason: "this may be a message in a form that is not read; any like it are passed over too"}})
+			}
 			unread, _ := err.(*acl.Error)
 			switch {
 			case err == nil:
 				found = true
-			case unread != nil && (logs.Follow || ctx.Err() == nil): // otherwise it was Ctrl-C that cut it off
+			case unread != nil && (follow || ctx.Err() == nil): // otherwise it was Ctrl-C that cut it off
 			case err != io.EOF:
 				return err
 			case found || file.Followed:
@@ -71,16 +78,26 @@ func (o *Observation) Read(ctx context.Context, logs logfile.Logs) error {
 			default:
 				return fmt.Errorf("%s: no message can be read in it; one looks like (request :sender a :receiver b)", file.Name)
 			}
-			emit(item{m, unread})
+			emit(item{message: m, unread: unread})
 		}
 	}
-	err := logfile.Read(ctx, logs, parse, func(it *item) {
-		if it.unread != nil {
+}
+
+// Read passes the logs through the policies to the view. After an error, the observation has what could be read.
+func (o *Observation) Read(ctx context.Context, logs logfile.Logs) error {
+	err := logfile.Read(ctx, logs, parser(ctx, logs.Follow), func(it *item) {
+		switch {
+		case it.unread != nil:
 			o.notUnderstood(it.unread)
-		} else {
+		case it.warning != nil:
+			o.warn(it.warning)
+		default:
 			o.message(it.message)
 		}
 	})
+	for _, warning := range o.strays.end() {
+		o.warn(&warning)
+	}
 	o.record = o.observer.Record()
 	for i := range o.record {
 		o.states[o.record[i].State]++
@@ -93,7 +110,7 @@ func (o *Observation) Read(ctx context.Context, logs logfile.Logs) error {
 func (o *Observation) Messages() int { return o.latest.number }
 
 // Empty reports whether nothing has been found, not even a broken message.
-func (o *Observation) Empty() bool { return o.latest.number+o.unread == 0 }
+func (o *Observation) Empty() bool { return o.latest.number+o.unread+o.warnings == 0 }
 
 func (o *Observation) message(m acl.Message) {
 	s := &o.latest
@@ -105,6 +122,9 @@ func (o *Observation) message(m acl.Message) {
 		o.notUnderstood(&acl.Error{File: m.File, Line: m.Line, Reason: reason})
 	}
 	o.view.message(s)
+	if reason := o.strays.message(s); reason != "" {
+		o.warn(&acl.Error{File: m.File, Line: m.Line, Reason: reason})
+	}
 	if o.gallery != nil && s.CopyOf == 0 {
 		o.gallery.message(s)
 	}
@@ -113,6 +133,15 @@ func (o *Observation) message(m acl.Message) {
 func (o *Observation) notUnderstood(e *acl.Error) {
 	o.unread++
 	o.view.unread(e)
+}
+
+// warn tells of something that a healthy log may have, and so leaves the verdict as it is.
+func (o *Observation) warn(e *acl.Error) {
+	o.warnings++
+	o.view.warning(e)
+	if o.gallery != nil && o.warnings <= maxWarnings {
+		o.gallery.warnings = append(o.gallery.warnings, e.Error()+".")
+	}
 }
 
 // flaw says why no policy can apply to a message, if none can.
@@ -176,6 +205,9 @@ func (o *Observation) Verdict() (Verdict, string) {
 	text := english.And(found)
 	if o.unread > 0 {
 		text += "; " + english.Counted(o.unread, "message") + " not understood"
+	}
+	if o.warnings > 0 {
+		text += "; " + english.Counted(o.warnings, "warning")
 	}
 	if o.interrupted {
 		text += "; interrupted before the end of the log"

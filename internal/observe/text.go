@@ -52,14 +52,14 @@ func (p *page) lines(margin string, e Emphasis, text string) {
 // textView prints a violation at once, so that none has to be kept.
 type textView struct {
 	page
-	of       *Observation
-	warnings io.Writer
-	table    *table // nil without [Layout.Table]
+	of     *Observation
+	errors io.Writer
+	table  *table // nil without [Layout.Table]
 }
 
-// PrintText has the observation print the commitments for a person, and what is wrong with the logs to warnings.
-func (o *Observation) PrintText(to, warnings io.Writer, layout Layout) View {
-	t := &textView{page: page{layout, bufio.NewWriter(to), shortNames{}}, of: o, warnings: warnings}
+// PrintText has the observation print the commitments for a person, and what is wrong with the logs to errors.
+func (o *Observation) PrintText(to, errors io.Writer, layout Layout) View {
+	t := &textView{page: page{layout, bufio.NewWriter(to), shortNames{}}, of: o, errors: errors}
 	if layout.Table {
 		t.table = &table{&t.page, o.observer}
 	}
@@ -81,7 +81,7 @@ func (t *textView) message(s *sighting) {
 	}
 	for i := range s.Ended {
 		if c := &s.Ended[i]; c.State == casa.Violated {
-			t.commitment(c, fmt.Sprintf(", until the %s at %s:%d", s.Performative, s.File, s.Line))
+			t.commitment(c, fmt.Sprintf(", until the %s at %s:%d", reason(&s.Message), s.File, s.Line))
 			if t.table != nil {
 				t.blank()
 			}
@@ -92,9 +92,23 @@ func (t *textView) message(s *sighting) {
 	}
 }
 
-func (t *textView) unread(e *acl.Error) {
+func (t *textView) unread(e *acl.Error) { t.complain("not understood", e) }
+
+// maxWarnings bounds those that are shown of a whole log, since one habit of its agents may cause thousands.
+const maxWarnings = 20
+
+func (t *textView) warning(e *acl.Error) {
+	switch {
+	case t.Follow || t.of.warnings <= maxWarnings:
+		t.complain("warning", e)
+	case t.of.warnings == maxWarnings+1:
+		fmt.Fprintln(t.errors, "There are more warnings; --json lists them all.")
+	}
+}
+
+func (t *textView) complain(kind string, e *acl.Error) {
 	t.flush()
-	fmt.Fprintln(t.warnings, plaintext.Escape(fmt.Sprintf("%s:%d: not understood: %s", e.File, e.Line, e.Reason)))
+	fmt.Fprintln(t.errors, plaintext.Escape(fmt.Sprintf("%s:%d: %s: %s", e.File, e.Line, kind, e.Reason)))
 }
 
 func (t *textView) Finish() {

@@ -3,6 +3,7 @@ package observe
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/casa/acl"
@@ -34,12 +35,18 @@ func (taken shortNames) of(agent string) string {
 }
 
 // caseless is the same for two spellings of one name. Bytes that are not UTF-8 stay apart.
-func caseless(name string) string { return strings.ToLower(plaintext.Escape(name)) }
+func caseless(name string) string {
+	if !utf8.ValidString(name) {
+		name = plaintext.Escape(name)
+	}
+	return strings.ToLower(name)
+}
 
 // The longest texts that are shown whole, in characters.
 const (
 	maxShownName    = 100
 	maxShownContent = 60
+	maxShownReason  = 300 // the content of a message that violates a commitment
 )
 
 // abridge gives the start of a text, on one line.
@@ -72,6 +79,14 @@ func (n shortNames) debt(c *casa.Commitment) string {
 		text += " " + excerpt(c.Content)
 	}
 	return text
+}
+
+// reason words a message that violates a commitment, as in `failure "out of stock"`.
+func reason(m *acl.Message) string {
+	if m.Content == "" {
+		return m.Performative
+	}
+	return m.Performative + ` "` + abridge(m.Content, maxShownReason) + `"`
 }
 
 // triple writes a commitment as the paper does, with the message that added it.
