@@ -16,17 +16,17 @@ performatives:
   propose-discharge: [inform]
   done: [reply, propose-discharge]
   confirm: [inform]
-  # These are placed as in CASA's own ontology. The text forces only that request is under inform, and that failure,
-  # not-understood, refuse and reject-proposal are under both nack and reply.
+  # These are placed as in CASA's own ontology, unless noted. The text forces only that request is under inform, and that
+  # failure, not-understood, refuse and reject-proposal are under both nack and reply.
   nack: [ack]
   negative-reply: [reply, nack]
   refuse: [negative-reply]
-  reject-proposal: [refuse]
+  reject-proposal: [negative-reply] # not under refuse, which is about its sender's own task
   not-understood: [negative-reply]
   disconfirm: [negative-reply]
   timeout: [negative-reply]
   failure: [negative-reply]
-  accept-proposal: [agree]
+  accept-proposal: [reply] # nor is this under agree
   cancel: [inform]
   propagate: [inform]
   proxy: [inform]
@@ -71,7 +71,6 @@ policies:
       - {delete: ack, debtor: sender, state: fulfilled}
   P-agree:
     performative: affirmative-reply
-    except: accept-proposal
     operators:
       - {add: perform, debtor: sender}
       - {add: propose-discharge, debtor: sender}
@@ -104,6 +103,5 @@ policies:
       - {delete: perform, debtor: sender, state: violated}
   P-refuse:
     performative: refuse
-    inherited: false
     operators:
       - {delete: perform, debtor: sender, state: violated}

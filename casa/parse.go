@@ -133,14 +133,13 @@ func (p *parser) member(n *yamldoc.Node, l Lattice, what string) string {
 
 func (p *parser) policy(name string, n *yamldoc.Node) *policy {
 	what := "policy " + yamldoc.Quote(name)
-	fields := p.Fields(n, what, "performative", "inherited", "except", "sender", "protocol", "except-protocol", "operators")
+	fields := p.Fields(n, what, "performative", "inherited", "sender", "protocol", "except-protocol", "operators")
 	p.Require(n, fields, what, "performative", "operators")
 	inherited, stated := p.Bool(fields["inherited"], "inherited")
 	result := &policy{
 		name:         name,
 		performative: p.member(fields["performative"], p.performatives, "performative"),
 		inherited:    inherited || !stated,
-		except:       p.member(fields["except"], p.performatives, "performative"),
 	}
 	protocol, _ := p.Text(fields["protocol"], "protocol")
 	exceptProtocol, _ := p.Text(fields["except-protocol"], "except-protocol")

@@ -25,7 +25,6 @@ type policy struct {
 	name, performative       string
 	inherited                bool
 	sender                   string // if set, the only agent whose messages it applies to
-	except                   string // if set, a performative to which it does not apply, nor to those below
 	protocol, exceptProtocol string // if set, a part of the name of the protocols in which it applies, or does not
 	rules                    []*rule
 }
@@ -82,8 +81,7 @@ func newPolicies(performatives, actions Lattice, policies []*policy, everyone []
 	p := &Policies{performatives, actions, policies, map[string][]*policy{}, nil, everyone}
 	for _, name := range performatives.names {
 		for _, each := range policies {
-			under := each.performative == name || each.inherited && performatives.Subsumes(each.performative, name)
-			if under && !performatives.Subsumes(each.except, name) {
+			if each.performative == name || each.inherited && performatives.Subsumes(each.performative, name) {
 				p.applicable[name] = append(p.applicable[name], each)
 			}
 		}

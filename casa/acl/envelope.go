@@ -24,7 +24,7 @@ var errNotOneMessage = errors.New(`it is not one message, such as (inform :sende
 // Parse reads a text that is one message and nothing else, as a string or as a JSON object.
 func Parse(text []byte) (Envelope, error) {
 	text = bytes.TrimSpace(text)
-	r := &Reader{window: window{buf: text, err: io.EOF}, known: map[string][]string{}, nested: true}
+	r := &Reader{window: window{buf: text, err: io.EOF}, known: map[string][]string{}, nesting: maxNesting}
 	r.allow(len(text) + 1)
 	parse, others := r.message, r.otherParameters
 	switch r.at(0) {
@@ -54,11 +54,12 @@ func (r *Reader) otherParameters() (others []Parameter) {
 	for i := r.opening(0).next; r.at(i) == ':'; {
 		nameEnd := r.name(i + 1)
 		from := r.space(nameEnd)
-		to, err := r.value(from)
+		f, _ := r.keyword(i)
+		to, err := r.valueOf(f, from)
 		if err != nil {
 			break
 		}
-		if f, _ := r.keyword(i); f >= ignored {
+		if f >= ignored {
 			others = append(others, Parameter{string(r.buf[i+1 : nameEnd]), r.text(from, to)})
 		}
 		i = r.space(to)

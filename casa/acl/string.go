@@ -98,10 +98,7 @@ func (r *Reader) parameters(i int) (int, error) {
 			i++
 		}
 		from := r.space(i)
-		to, err := r.value(from)
-		if to == from && f < performative {
-			to = r.colonValue(from)
-		}
+		to, err := r.valueOf(f, from)
 		if f < performative {
 			r.params = append(r.params, param{f, from, to})
 		}
@@ -144,13 +141,12 @@ func (w *window) value(from int) (int, error) {
 	}
 }
 
-// colonValue returns the end of a value such as :x, which is told from a parameter by having no value itself. If there
-// is none at i, it returns i.
-func (w *window) colonValue(i int) int {
-	if f, isKeyword := w.keyword(i); isKeyword && f == foreign && w.endsValue(w.word(i)) {
-		return w.word(i)
+// valueOf is value for a given field. A value such as :x is told from the next parameter by having no value itself.
+func (w *window) valueOf(f field, from int) (int, error) {
+	if next, isKeyword := w.keyword(from); f < performative && isKeyword && next == foreign && w.endsValue(w.word(from)) {
+		return w.word(from), nil
 	}
-	return i
+	return w.value(from)
 }
 
 // strayEnd reports whether only stray bytes, the first at i, lie between a value that ends at to and what follows it.

@@ -21,7 +21,7 @@ func (s schemas) ambiguityClaims() []Claim {
 		return allOf(s.variantOf("ambiguity", variant).keep(property), s.runsOf("free-talk", twoUrgent, setting).keep(property))
 	}
 	byID := cured("identifiers", "replies.match=id", "shared_state")
-	byCriterion := cured("common_criterion", "replies.match=earliest-deadline", "shared_state")
+	byCriterion := cured("common_criterion", byDeadline, "shared_state")
 	soundOnly := cured("only_sound_replies", "replies.admit=sound", "same_commitments")
 	return []Claim{{
 		Name: "which-proposal", Section: "4.5", Expect: job.Violated, Fault: Acknowledged,
@@ -63,7 +63,7 @@ func (s schemas) ambiguityClaims() []Claim {
 		Check: allOf(s.variantOf("ambiguity", "dialogue").keep("shared_state"),
 			s.runsOf("free-talk", byDialogue, twoUrgent, "moves.release.when=false", "moves.withdraw.when=false").keep("shared_state")),
 	}, {
-		Name: "dialogue-race", Section: "4.5", Expect: job.Violated, Fault: Gap,
+		Name: "dialogue-race", Section: "4.5", Expect: job.Violated, Fault: Unmodelled,
 		Text:    "A clarifying dialogue keeps the records equal while the conversation goes on.",
 		Reading: "The paper favours this remedy without modelling it, and does not say that the parties must wait for the dialogue to end. Here they need not. The commitment is not yet shared, so §4.3 would not class the proposal as one to discharge it; but §2.2 applies it all the same.",
 		Bounds:  "Every run of the example dialogue-race.",
@@ -74,9 +74,9 @@ func (s schemas) ambiguityClaims() []Claim {
 				s.runsOf("free-talk", byDialogue).keepUpTo(8, "shared_state", waitsForDialogue)),
 		},
 	}, {
-		Name: "equal-deadlines", Section: "4.5", Expect: job.Violated, Fault: Gap,
+		Name: "equal-deadlines", Section: "4.5", Expect: job.Violated, Fault: Unmodelled,
 		Text:    "The criterion given as an example, that the earliest deadline wins, always singles out a proposal.",
-		Reading: "The paper offers it in passing and does not mention ties. Here each party breaks a tie as it likes.",
+		Reading: "The paper offers it in passing, says that it does not model it, and does not mention ties. Here each party breaks a tie as it likes.",
 		Bounds:  "Every run of up to 6 steps in which two requests are made and accepted, at any times.",
 		Check:   s.runsOf("ambiguity").keepUpTo(6, "shared_state", takesEarliestDeadline),
 		Repair:  &Repair{Text: "On a tie take the oldest proposal. Utterances have different times, so there is one.", Check: byCriterion},

@@ -33,8 +33,9 @@ type Claim struct {
 	Outside bool        // the check drops an assumption that the paper makes, so a violation is no fault of the paper
 	Fault   Fault       // what sort of fault a violation is, unless Outside; optional
 
-	Check  Check
-	Repair *Repair // for a claim that is expected to be violated
+	Check   Check
+	Repair  *Repair // for a claim that is expected to be violated
+	Unaided Check   // for one whose reading adds something to the paper: the check without that
 }
 
 // Fault is a sort of failure within a paper's assumptions. The sorts do not weigh the same against the paper.
@@ -42,10 +43,11 @@ type Fault string
 
 // The sorts of fault.
 const (
-	Slip         Fault = "a slip in a formula"  // the prose says what was meant
-	Gap          Fault = "a case left open"     // neither prose nor formula covers it
-	OneReading   Fault = "on one reading only"  // of something that the paper does not define
-	Acknowledged Fault = "noted by the authors" // the audit confirms it
+	Slip         Fault = "a slip in a formula"     // the prose says what was meant
+	Gap          Fault = "a case left open"        // neither prose nor formula covers it
+	OneReading   Fault = "on one reading only"     // of something that the paper does not define
+	Unmodelled   Fault = "a strategy not modelled" // the paper only suggests it, so its details are ours
+	Acknowledged Fault = "noted by the authors"    // the audit confirms it
 )
 
 // Repair is a change under which a violated claim holds. It is checked within the claim's bounds or wider ones,

@@ -17,7 +17,7 @@ func (s schemas) conversationalClaims() []Claim {
 	)
 	printed, lenient := s.soundReply(replyReading{}), s.soundReply(replyReading{keepEnded: true})
 	byID := s.runsOf("free-talk", "replies.match=id")
-	byDeadline := s.runsOf("free-talk", "replies.match=earliest-deadline", twoUrgent, "moves.postpone.when=false")
+	urgent := s.runsOf("free-talk", byDeadline, twoUrgent, "moves.postpone.when=false")
 	return []Claim{{
 		Name: "empty-window", Section: "4.2", Expect: job.Violated, Fault: OneReading,
 		Text:    "A sound proposal can be replied to.",
@@ -39,9 +39,9 @@ func (s schemas) conversationalClaims() []Claim {
 			Check: talks(loneProposal).upTo(4, firstReplyRefused(printed)),
 		},
 	}, {
-		Name: "unsound-proposal-answered", Section: "4.2", Expect: job.Violated, Fault: Slip,
+		Name: "unsound-proposal-answered", Section: "4.2", Expect: job.Violated, Fault: Gap,
 		Text:    "A sound reply answers a sound proposal.",
-		Reading: "SoundReply draws on SharedProposals, which asks only that a proposal is well formed.",
+		Reading: "SoundReply draws on SharedProposals, which asks only that a proposal is well formed. The prose does not say what becomes of a reply to an unsound one.",
 		Bounds:  "Every conversation of up to 3 steps, " + windows + ".",
 		Check:   talks(anyWindows).upTo(3, s.answersUnsound(printed)),
 		Repair: &Repair{
@@ -55,7 +55,7 @@ func (s schemas) conversationalClaims() []Claim {
 		Bounds:  "Every run of the example self-acceptance.",
 		Check:   s.runsOf("self-acceptance").keep("consent"),
 		Repair: &Repair{
-			Text: "Let an acceptance answer only the other party's proposals. The sound replies are then exactly those of Figure 2, which lets a proposer reject or counter its own proposal; that is checked as for protocol-for-proposals.",
+			Text: "Let an acceptance answer only the other party's proposals. The sound replies are then exactly those of Figure 2, which lets a proposer reject or counter its own proposal; that is checked as for protocol-for-proposals. See also retraction.",
 			Check: allOf(s.variantOf("self-acceptance", "other_party_only").keep("consent"),
 				followFigure2(s.soundReply(replyReading{otherParty: true}), true)),
 		},
@@ -66,8 +66,9 @@ func (s schemas) conversationalClaims() []Claim {
 		Bounds:  "Every message that proposes one adoption once or twice, with windows that do not overlap and end up to 3 after it, and up to 3 further steps.",
 		Check:   talks(twinProposals).upTo(4, adoptedTwice(printed)),
 		Repair: &Repair{
-			Text:  "Call a proposal ill formed if its message proposes the same operation again, as a job does.",
-			Check: talks(twinProposals).upTo(4, adoptedTwice(s.soundReply(replyReading{noTwins: true}))),
+			Text: "Call a proposal ill formed if its message proposes the same operation again, as a job does. Or charge an earlier reply to the utterance, whichever of its windows it fell in, as pfp.SoundReply does.",
+			Check: allOf(talks(twinProposals).upTo(4, adoptedTwice(s.soundReply(replyReading{noTwins: true}))),
+				talks(twinProposals).upTo(4, adoptedTwice(librarySoundReply(pfp.AdmitLiteral)))),
 		},
 	}, {
 		Name: "sound-reply-is-safe", Section: "4.2", Expect: job.Holds,
@@ -84,7 +85,7 @@ func (s schemas) conversationalClaims() []Claim {
 		Repair: &Repair{
 			Text: "Keep proposals whose windows have ended in the matching, and call a reply sound if it lets one more proposal be answered. This needs one of §4.5's remedies, since the utterances alone do not show which proposal is left. Where one party proposes and the earliest deadline wins, it is exact: nor is any reply sound that has nothing to answer.",
 			Check: allOf(byID.upTo(6, legitimateRefused(lenient)), followFigure2(lenient, false),
-				byDeadline.upTo(6, legitimateRefused(lenient)), byDeadline.upTo(6, answersNothing(lenient))),
+				urgent.upTo(6, legitimateRefused(lenient)), urgent.upTo(6, answersNothing(lenient))),
 		},
 	}}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sccheck/sccheck/job"
 )
@@ -14,6 +15,7 @@ type Finding struct {
 	Verdict job.Verdict
 	Evidence
 	Repaired job.Verdict // the verdict under the repair; unknown if the claim has none or is not violated
+	Aided    bool        // it holds, but not without what its reading adds
 }
 
 // Unexpected reports whether the verdict is known and is not the one recorded, or the repair fails.
@@ -31,23 +33,40 @@ type Standing string
 
 // The standings.
 const (
-	Holds          Standing = "holds"
-	FailsAsPrinted Standing = "fails as printed"
-	FailsOutside   Standing = "fails only outside the paper's assumptions"
-	NotDecided     Standing = "not decided"
+	FailsAsPrinted  Standing = "fails as printed"
+	FailsOnReading  Standing = "fails only on one of our readings"
+	FailsUnmodelled Standing = "fails only in a strategy that the paper does not model"
+	FailsOutside    Standing = "fails only outside the paper's assumptions"
+	HoldsOnReading  Standing = "holds only with an addition of ours"
+	Holds           Standing = "holds"
+	NotDecided      Standing = "not decided"
 )
 
-// Standing keeps a fault of the paper apart from a failure under conditions that it excludes.
+// Standings lists them all, from the one that weighs most against a paper.
+var Standings = []Standing{FailsAsPrinted, FailsOnReading, FailsUnmodelled, FailsOutside, HoldsOnReading, Holds, NotDecided}
+
+// Standing keeps a fault of the paper apart from a failure that rests on us, or on conditions that it excludes.
 func (f Finding) Standing() Standing {
 	switch {
 	case f.Verdict == job.Unknown:
 		return NotDecided
+	case f.Aided:
+		return HoldsOnReading
 	case f.Verdict == job.Holds:
 		return Holds
 	case f.Outside:
 		return FailsOutside
+	case f.Fault == OneReading:
+		return FailsOnReading
+	case f.Fault == Unmodelled:
+		return FailsUnmodelled
 	}
 	return FailsAsPrinted
+}
+
+// WithStanding is the findings that have a standing, in order.
+func WithStanding(findings []Finding, standing Standing) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Standing() != standing })
 }
 
 // Judgement is the standing, with the sort of fault if the claim fails as printed.
@@ -67,6 +86,14 @@ func Run(ctx context.Context, claims []Claim) ([]Finding, error) {
 		f.Verdict, f.Evidence, err = decide(ctx, claim.Check)
 		if f.Verdict == job.Violated && claim.Repair != nil {
 			f.Repaired, _, err = decide(ctx, claim.Repair.Check)
+		}
+		if f.Verdict == job.Holds && claim.Unaided != nil {
+			var unaided job.Verdict
+			unaided, _, err = decide(ctx, claim.Unaided)
+			f.Aided = unaided == job.Violated
+			if unaided == job.Unknown {
+				f.Verdict = job.Unknown
+			}
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot check claim %s: %w", claim.Name, err)

@@ -1,6 +1,9 @@
 package audit
 
 import (
+	"context"
+	"strings"
+
 	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/job"
 )
@@ -16,11 +19,26 @@ func latticeClaims() []Claim { return norms{casa.CASA(), casa.Source("casa")}.cl
 
 func (n norms) withoutAcks() *casa.Policies { return n.Without("P-inform", "P-ack") }
 
+// unaided is a check on the policies without our edge, by which a confirmed task need not be reported.
+func (n norms) unaided(check func(norms) Check) Check {
+	return func(ctx context.Context) (Evidence, error) {
+		source := strings.Replace(n.source, "perform: [propose-discharge]", "perform: []", 1)
+		p, err := casa.Parse("casa", []byte(source))
+		if err != nil {
+			return Evidence{}, err
+		}
+		return check(norms{p, source})(ctx)
+	}
+}
+
 func (n norms) claims() []Claim {
 	const (
 		shortest = "Bob agrees to the request, and no conversation that then ends with nothing owed is shorter."
 		meeting  = "Every conversation that two commitment-based agents can make of one request with agree, propose-discharge, confirm and ack."
+		ourEdge  = " We add the edge perform < propose-discharge among the actions, so that a confirm also ends Bob's commitment to report. The prose on m6 suggests it, but Figure 5's operators do not; without it that commitment stays open. Figure 3, which our copy lacks, may settle this."
 	)
+	five := func(n norms) Check { return takesMessages(n.Policies, true, 5) }
+	three := func(n norms) Check { return takesMessages(n.withoutAcks(), true, 3) }
 	claims := []Claim{{
 		Name: "ancestors-suffice", Section: "2",
 		Text:    "To handle a performative, an observer needs to know only its ancestors in the lattice.",
@@ -69,8 +87,8 @@ func (n norms) claims() []Claim {
 	}, {
 		Name: "five-messages", Section: "5.1",
 		Text:    "If the creditor can see the performance, five messages are enough.",
-		Reading: shortest + " A confirm also ends the commitment to propose the discharge.", Bounds: meeting,
-		Check: takesMessages(n.Policies, true, 5),
+		Reading: shortest + ourEdge, Bounds: meeting,
+		Check: five(n), Unaided: n.unaided(five),
 	}, {
 		Name: "four-messages", Section: "5.1",
 		Text:    "Without P-inform and P-ack, four messages are enough.",
@@ -79,8 +97,8 @@ func (n norms) claims() []Claim {
 	}, {
 		Name: "three-messages", Section: "5.1",
 		Text:    "With both of these changes, three messages are enough.",
-		Reading: shortest + " They are request, agree and confirm; Figure 6 shows another three.", Bounds: meeting,
-		Check: takesMessages(n.withoutAcks(), true, 3),
+		Reading: shortest + " They are request, agree and confirm; Figure 6 shows another three, which need no addition." + ourEdge, Bounds: meeting,
+		Check: three(n), Unaided: n.unaided(three),
 	}, {
 		Name: "figure-6", Section: "5.1",
 		Text:    "Without acknowledgements, the policies give the operators and commitments of Figure 6, row by row.",

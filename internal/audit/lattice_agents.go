@@ -122,6 +122,29 @@ func (n norms) deletedInContext(record []casa.Commitment, operators []casa.Opera
 	return slices.DeleteFunc(slices.Clone(record), func(c casa.Commitment) bool { return slices.Contains(left, c) })
 }
 
+// effectsUnder gives a function that follows a run, message by message, with a way of deleting.
+func (n norms) effectsUnder(deleted deletion) func(acl.Message) casa.Effect {
+	var record []casa.Commitment
+	number := 0
+	return func(m acl.Message) (e casa.Effect) {
+		number++
+		operators := n.Apply(number, m)
+		gone := deleted(record, operators)
+		var left []casa.Commitment
+		for _, c := range record {
+			if slices.Contains(gone, c) {
+				c.State = casa.Fulfilled
+				e.Ended = append(e.Ended, c)
+			} else {
+				left = append(left, c)
+			}
+		}
+		e.Added = n.Commit(nil, operators)
+		record = append(left, e.Added...)
+		return e
+	}
+}
+
 // An exchange is a run of a domain, up to but not including the sending of its last message.
 type exchange struct {
 	before casa.Domain
@@ -146,7 +169,7 @@ func (n norms) keepsConversationsApart(deleted deletion) Check {
 			return Evidence{}, err
 		}
 		show := func(x exchange, fault string) *Counterexample {
-			return &Counterexample{Chart: logchart.Of(n.Policies, x.run, fault)}
+			return &Counterexample{Chart: logchart.Draw(x.run, n.effectsUnder(deleted), fault)}
 		}
 		return space[exchange]{exchange{before: d}, 5, exchange.next, show}.search(ctx, func(x exchange) string {
 			m := x.run[len(x.run)-1]

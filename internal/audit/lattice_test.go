@@ -40,3 +40,11 @@ func TestLatticeClaimsCanFail(t *testing.T) {
 		})
 	}
 }
+
+func TestTheChartOfMatchShowsTheFault(t *testing.T) {
+	findings := wholeAudit(t)
+	rows := findings[slices.IndexFunc(findings, func(f Finding) bool { return f.Name == "match-conversations" })].Counterexample.Chart.Rows
+	if notes := strings.Join(rows[len(rows)-1].Notes, "; "); !strings.Contains(notes, "(m1))") || !strings.Contains(notes, "(m2))") {
+		t.Errorf("the last message does not end commitments of both requests: %s", notes)
+	}
+}

@@ -15,9 +15,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/sccheck/sccheck/internal/plaintext"
-	"github.com/sccheck/sccheck/job"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated part of docs/findings.md")
@@ -26,7 +23,6 @@ const (
 	findingsPage = "../../docs/findings.md"
 	paperPage    = "../../docs/paper.md"
 	generated    = "<!-- The rest of this page is the audit's output: go test ./internal/audit -run TestFindingsPage -update -->\n"
-	pageWidth    = 116
 )
 
 func readPage(t *testing.T, name string) string {
@@ -53,34 +49,18 @@ func TestFindingsPage(t *testing.T) {
 	}
 }
 
-// markdown leaves out the numbers of cases, which change with the search and not with the findings.
+// markdown words the claims that fail as printed, and names the others.
 func markdown(findings []Finding) string {
 	var page strings.Builder
-	paragraph := func(text string) {
-		fmt.Fprintf(&page, "\n%s\n", strings.Join(plaintext.Wrap(text, pageWidth), "\n"))
+	page.WriteString("\n| Fails as printed | Paper, § | Claim | Sort |\n|---|---|---|---|\n")
+	for _, f := range WithStanding(findings, FailsAsPrinted) {
+		paper := map[Paper]string{Semantics: "Semantics", Lattice: "Lattice"}[f.Paper]
+		fmt.Fprintf(&page, "| `%s` | %s, %s | %s | %s |\n", f.Name, paper, f.Section, f.Text, f.Fault)
 	}
-	for _, paper := range []Paper{Semantics, Lattice} {
-		own := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Paper != paper })
-		if len(own) == 0 {
-			continue
-		}
-		fmt.Fprintf(&page, "\n## %s\n\n| § | Name | Claim | Verdict |\n|---|---|---|---|\n", paper)
-		for _, f := range own {
-			fmt.Fprintf(&page, "| %s | [%s](#%[2]s) | %s | %s |\n", f.Section, f.Name, strings.ReplaceAll(f.Text, "|", `\|`), f.Judgement())
-		}
-		for _, f := range own {
-			fmt.Fprintf(&page, "\n### %s\n", f.Name)
-			paragraph(fmt.Sprintf("§%s. %s **Verdict: %s.**", f.Section, f.Text, f.Judgement()))
-			paragraph("*Reading.* " + f.Reading)
-			paragraph("*Bounds.* " + f.Bounds)
-			if f.Counterexample != nil {
-				steps := f.Counterexample.Chart
-				steps.Title = ""
-				fmt.Fprintf(&page, "\n```text\n%s```\n", steps.Text(pageWidth))
-			}
-			if f.Repaired != job.Unknown {
-				paragraph(fmt.Sprintf("*Repair (%s).* %s", f.Repaired, f.Repair.Text))
-			}
+	page.WriteString("\n| Verdict | Claims |\n|---|---|\n")
+	for _, standing := range Standings {
+		if own := names(WithStanding(findings, standing)); standing != FailsAsPrinted && own != nil {
+			fmt.Fprintf(&page, "| %s | `%s` |\n", standing, strings.Join(own, "`, `"))
 		}
 	}
 	return page.String()
@@ -94,7 +74,7 @@ func TestPaperPageNamesWhatExists(t *testing.T) {
 			t.Errorf("%s is not declared", match[1])
 		}
 	}
-	for _, match := range regexp.MustCompile(`findings\.md#([^)]+)`).FindAllStringSubmatch(page, -1) {
+	for _, match := range regexp.MustCompile("claim `([^`]+)`").FindAllStringSubmatch(page, -1) {
 		if !slices.ContainsFunc(Claims(), func(c Claim) bool { return c.Name == match[1] }) {
 			t.Errorf("there is no claim %s", match[1])
 		}

@@ -64,6 +64,16 @@ func (s schemas) networkClaims() []Claim {
 			"Let only one of the parties propose discharges.",
 			s.runsOf("one-commitment", "replies.match=id", stamps, fifo, "moves.back_out.when=false").keep("shared_state"),
 		},
+	}, {
+		Name:    "crossing-retraction",
+		Text:    "Identifiers and stamps keep the records equal when messages take time and a proposer may take back its proposal, as Figure 2 allows.",
+		Reading: "In the paper messages cannot cross. Here they arrive in order, after up to a tick.",
+		Bounds:  retractionBounds,
+		Check:   s.runsOf("retraction", stamps, fifo, "network.delay=1").keep("shared_state"),
+		Repair: &Repair{
+			"Let only the addressee answer a proposal, as jobs do by default.",
+			s.runsOf("retraction", stamps, fifo, "network.delay=1", "replies.admit=recorded").keep("shared_state"),
+		},
 	}}
 	for i := range claims {
 		claims[i].Section, claims[i].Expect, claims[i].Outside = "3", job.Violated, true

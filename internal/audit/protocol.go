@@ -8,6 +8,7 @@ import (
 	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -24,6 +25,14 @@ func (s schemas) protocolClaims() []Claim {
 		Reading: "The figure is rebuilt from the text around it: the addressee may accept, and either party may reject or counter. A proposer's own acceptance is left to the claim self-acceptance.",
 		Bounds:  "Every conversation of up to 5 steps that starts with a proposal and has followed the figure so far, on two commitments, with two kinds of window.",
 		Check:   followFigure2(s.soundReply(replyReading{}), false),
+	}, {
+		Name: "retraction", Section: "2.2", Expect: job.Holds,
+		Text:    "Under Figure 2 exactly, where a proposer may reject or counter its own proposal but not accept it, both parties consent to each commitment and keep equal records.",
+		Reading: "This is the setting `replies.admit: retractable`, whose sound replies are first compared with the figure's, a proposer's own acceptance included. Replies are matched by identifiers, and by earliest deadline.",
+		Bounds:  retractionBounds + " The comparison is as for protocol-for-proposals.",
+		Check: allOf(followFigure2(librarySoundReply(pfp.AdmitRetractable), true),
+			s.runsOf("retraction").keep("consent"), s.runsOf("retraction").keep("shared_state"),
+			s.runsOf("retraction", byDeadline).keep("consent"), s.runsOf("retraction", byDeadline).keep("shared_state")),
 	}, {
 		Name: "applied-together", Section: "2.2", Expect: job.Holds,
 		Text:    "When one proposal leads to an acceptance, directly or through a counterproposal, both parties make the same change to their records.",
@@ -46,6 +55,8 @@ func (s schemas) protocolClaims() []Claim {
 
 const (
 	byOldest            = "replies.match=oldest"
+	byDeadline          = "replies.match=earliest-deadline"
+	retractionBounds    = "Every run in which each party may propose one commitment once, and accept or reject at any time, and one may counter once."
 	oneCommitmentSteps  = 6
 	oneCommitmentBounds = "Every run of up to 6 steps in which two agents adopt, fulfil, violate and discharge one commitment."
 )

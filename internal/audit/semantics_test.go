@@ -53,6 +53,7 @@ func TestCounterexamplesAreTheSmallest(t *testing.T) {
 
 		"empty-window": 1, "call-for-proposals": 1, "inclusive-within": 2, "unsound-proposal-answered": 2,
 		"twin-proposals": 3, "withdrawal": 4, "equal-deadlines": 4, "discharge-applies": 6, "crossing-discharges": 12,
+		"crossing-retraction": 6,
 	}
 	for _, f := range wholeAudit(t) {
 		got := 0
@@ -108,13 +109,14 @@ func TestNoVerdictIsAConstant(t *testing.T) {
 		{"nothing is violated", setting("moves.fail=null"), []string{"life-cycle"}},
 		{"one party proposes discharges", setting("moves.back_out.when=false"), []string{"discharge-applies"}},
 		{"own proposals are out of scope", setting("replies.admit=sound"), []string{"self-acceptance", "one-sided-commitment"}},
+		{"a proposer may accept", setting("replies.admit=literal"), []string{"retraction"}},
 		{"any reply counts", setting("replies.admit=recorded"), []string{"sound-replies-suffice"}},
 		{"replies name their proposals", setting("replies.match=id"), []string{"which-proposal", "dialogue-race", "equal-deadlines", "which-copy"}},
 		{"there is no remedy", setting("replies.match=any"), []string{"remedy-identifiers", "remedy-criterion", "remedy-dialogue"}},
 		{"clocks disagree", setting("clocks.bob=-1"), []string{"applied-together"}},
 		{"a message is repeated", setting("network={order: fifo, duplicate: 1}", "check=[consent]"), []string{"independent-utterances"}},
 		{"the paper's assumptions are kept", setting("network=null", "clocks=null"),
-			[]string{"clock-skew", "delay", "reordering", "duplication", "duplicate-adoption", "loss", "crossing-discharges"}},
+			[]string{"clock-skew", "delay", "reordering", "duplication", "duplicate-adoption", "loss", "crossing-discharges", "crossing-retraction"}},
 	}
 	flipped := map[string]bool{}
 	for _, c := range changes {
@@ -151,8 +153,7 @@ func TestLiteralAdmissionIsThePrintedSoundReply(t *testing.T) {
 	}
 	evidence, err := talks(acts).upTo(6, func(so talk) string {
 		u, c := so.last(), so.shared()
-		library := pfp.SoundReply(c[len(c)-1], c, adoptTask, pfp.Rules{Admit: pfp.AdmitLiteral})
-		if library != (replyReading{}).soundReply(u, c, acceptTask) {
+		if librarySoundReply(pfp.AdmitLiteral)(u, c, acceptTask) != (replyReading{}).soundReply(u, c, acceptTask) {
 			return "Only one of them finds a reply at the last step sound."
 		}
 		return ""
@@ -163,4 +164,31 @@ func TestLiteralAdmissionIsThePrintedSoundReply(t *testing.T) {
 	if evidence.Counterexample != nil {
 		t.Error(evidence.Counterexample.Chart.Text(120))
 	}
+}
+
+func TestOnlyOneSettingIsFigure2(t *testing.T) {
+	for _, admit := range []pfp.Admit{pfp.AdmitSound, pfp.AdmitLiteral} {
+		if evidence, err := followFigure2(librarySoundReply(admit), true)(t.Context()); err != nil || evidence.Counterexample == nil {
+			t.Errorf("%s passes for Figure 2: %v", admit, err)
+		}
+	}
+}
+
+func TestWhatRestsOnUsIsNotLaidToThePapers(t *testing.T) {
+	for standing, want := range map[Standing][]string{
+		FailsOnReading:  {"empty-window", "inclusive-within"},
+		FailsUnmodelled: {"dialogue-race", "equal-deadlines"},
+		HoldsOnReading:  {"five-messages", "three-messages"},
+	} {
+		if got := names(WithStanding(wholeAudit(t), standing)); !slices.Equal(got, want) {
+			t.Errorf("%s: %v, want %v", standing, got, want)
+		}
+	}
+}
+
+func names(findings []Finding) (names []string) {
+	for _, f := range findings {
+		names = append(names, f.Name)
+	}
+	return names
 }

@@ -49,6 +49,13 @@ func (x replyReading) soundReply(u *model.Utterance, c pfp.Conversation, r model
 	return mostAnswered(slices.Concat(open, ended), nil) > earlier
 }
 
+// librarySoundReply is the declaration that jobs run on.
+func librarySoundReply(admit pfp.Admit) replySchema {
+	return func(u *model.Utterance, c pfp.Conversation, r model.Reply) bool {
+		return pfp.SoundReply(pfp.Witnessing{Utterance: u, At: u.Time}, c, r.Answers(), pfp.Rules{Admit: admit})
+	}
+}
+
 func (x replyReading) within(from, t model.Time) model.Interval {
 	if !x.inclusive {
 		t = justBefore(t)

@@ -22,9 +22,9 @@ func (a *app) auditCommand() *cobra.Command {
 		Short: "Check the claims of the two papers",
 		Long: `Check what the two papers assert or need: every claim, or the named ones.
 
-A claim holds, fails as printed, or fails only outside its paper's assumptions.
-One that fails comes with a smallest counterexample, and a repair that is
-checked too.
+A claim holds or fails, and its verdict says if that rests on our own reading or
+on conditions that its paper excludes. One that fails comes with a smallest
+counterexample, and a repair that is checked too.
 
 Exit code: 0 if every verdict is as recorded, 1 if one is not or a repair fails,
 2 for bad usage, 3 if Ctrl-C left a verdict unknown.`,
@@ -92,7 +92,7 @@ func (a *app) audit(ctx context.Context, claims []audit.Claim, out *files, asJSO
 	c.findings(findings)
 	switch {
 	case out.dir != nil && !t.unsaved:
-		c.paragraph("Report: " + out.index())
+		c.unbroken("Report: " + out.index())
 	case out.dir == nil && t.runs > 0:
 		c.paragraph("Pictures: add --out DIR.")
 	}
@@ -118,21 +118,22 @@ func tallyFindings(findings []audit.Finding) tally {
 
 // claimLine is a line of `audit --json`. Scripts depend on its fields.
 type claimLine struct {
-	Paper    audit.Paper `json:"paper"`
-	Section  string      `json:"section"`
-	Name     string      `json:"name"`
-	Claim    string      `json:"claim"`
-	Verdict  string      `json:"verdict"`
-	Expected string      `json:"expected"`
-	Outside  bool        `json:"outside_assumptions,omitempty"`
-	Fault    audit.Fault `json:"fault,omitempty"`
-	Reading  string      `json:"reading"`
-	Bounds   string      `json:"bounds"`
-	Steps    *int        `json:"steps"`
-	Cause    string      `json:"cause,omitempty"`
-	Repair   *repairLine `json:"repair,omitempty"`
-	Trace    string      `json:"trace,omitempty"`
-	Picture  string      `json:"picture,omitempty"`
+	Paper    audit.Paper    `json:"paper"`
+	Section  string         `json:"section"`
+	Name     string         `json:"name"`
+	Claim    string         `json:"claim"`
+	Verdict  string         `json:"verdict"`
+	Expected string         `json:"expected"`
+	Standing audit.Standing `json:"standing"`
+	Outside  bool           `json:"outside_assumptions,omitempty"`
+	Fault    audit.Fault    `json:"fault,omitempty"`
+	Reading  string         `json:"reading"`
+	Bounds   string         `json:"bounds"`
+	Steps    *int           `json:"steps"`
+	Cause    string         `json:"cause,omitempty"`
+	Repair   *repairLine    `json:"repair,omitempty"`
+	Trace    string         `json:"trace,omitempty"`
+	Picture  string         `json:"picture,omitempty"`
 }
 
 type repairLine struct {
@@ -144,7 +145,10 @@ func (a *app) printClaim(f audit.Finding, saved []string, out *files) {
 	line := claimLine{
 		Paper: f.Paper, Section: f.Section, Name: f.Name, Claim: f.Text, Reading: f.Reading, Bounds: f.Bounds,
 		Verdict: f.Verdict.String(), Expected: f.Expect.String(), Outside: f.Standing() == audit.FailsOutside,
-		Fault: fault(f),
+		Standing: f.Standing(),
+	}
+	if f.Verdict == job.Violated {
+		line.Fault = f.Fault
 	}
 	if c := f.Counterexample; c != nil {
 		line.Steps, line.Cause = new(len(c.Chart.Rows)), c.Chart.Caption

@@ -23,32 +23,23 @@ func (c *console) findings(findings []audit.Finding) {
 	if len(findings) == 1 {
 		return
 	}
-	for _, standing := range standings {
-		names, count := map[audit.Fault][]string{}, 0
-		for _, f := range findings {
-			if f.Standing() == standing {
-				names[fault(f)] = append(names[fault(f)], f.Name)
-				count++
+	for _, standing := range slices.Backward(audit.Standings) {
+		own, names := audit.WithStanding(findings, standing), map[string][]string{}
+		for _, f := range own {
+			sort := ""
+			if standing == audit.FailsAsPrinted && f.Fault != "" {
+				sort = string(f.Fault) + ": "
 			}
+			names[sort] = append(names[sort], f.Name)
 		}
-		if count > 0 {
-			c.styled(bold, fmt.Sprintf("%s: %s", standing, counted(count, "claim")))
+		if len(own) > 0 {
+			c.styled(bold, fmt.Sprintf("%s: %s", standing, counted(len(own), "claim")))
 		}
 		for _, sort := range slices.Sorted(maps.Keys(names)) {
-			c.indented(strings.TrimPrefix(string(sort)+": ", ": ") + strings.Join(names[sort], ", "))
+			c.indented(sort + strings.Join(names[sort], ", "))
 		}
 	}
 	c.blank()
-}
-
-var standings = []audit.Standing{audit.Holds, audit.FailsAsPrinted, audit.FailsOutside, audit.NotDecided}
-
-// fault is empty unless the claim has failed as printed.
-func fault(f audit.Finding) audit.Fault {
-	if f.Standing() != audit.FailsAsPrinted {
-		return ""
-	}
-	return f.Fault
 }
 
 func claimHeading(f audit.Finding) string {
@@ -68,12 +59,14 @@ func (c *console) finding(f audit.Finding) {
 		c.blank()
 		fmt.Fprint(c.to, c.rows(steps))
 	}
-	if text := repair(f); text != "" {
+	if f.Verdict == job.Violated && f.Repair != nil {
 		c.blank()
-		c.indented(text)
+		c.indented(fmt.Sprintf("Repair (%s): %s", repairOutcomes[f.Repaired], f.Repair.Text))
 	}
 	c.blank()
 }
+
+var repairOutcomes = map[job.Verdict]string{job.Holds: "checked", job.Violated: "IT FAILS", job.Unknown: "not checked"}
 
 // terms says what a verdict rests on.
 func terms(f audit.Finding) string {
@@ -84,46 +77,66 @@ func terms(f audit.Finding) string {
 	return text
 }
 
-func repair(f audit.Finding) string {
-	if f.Verdict != job.Violated || f.Repair == nil {
-		return ""
-	}
-	outcome := map[job.Verdict]string{job.Holds: "checked", job.Violated: "IT FAILS", job.Unknown: "not checked"}
-	return fmt.Sprintf("Repair (%s): %s", outcome[f.Repaired], f.Repair.Text)
-}
-
-// saveAudit writes the report, with a section for each standing of each paper. It gives the files of each claim's
-// counterexample.
+// saveAudit writes the report, with a section for each standing of each paper, the weightiest first. It gives the
+// files of each claim's counterexample.
 func (f *files) saveAudit(findings []audit.Finding, summary string) (map[string][]string, error) {
 	saved := map[string][]string{}
 	if f.dir == nil {
 		return saved, nil
 	}
 	page, folder := report.Report{Title: "sccheck audit", Summary: summary}, f.dir.Folder("audit", "")
-	for _, found := range findings {
-		r := report.Result{
-			Name:    fmt.Sprintf("§%s %s", found.Section, found.Name),
-			Verdict: report.Verdict(found.Verdict.String()), Expected: report.Verdict(found.Expect.String()),
-			Detail: strings.TrimSpace(found.Text + "\n" + terms(found) + "\n" + repair(found)),
+	for _, standing := range audit.Standings {
+		own := audit.WithStanding(findings, standing)
+		if len(own) > 0 {
+			page.Counts = append(page.Counts, claimCount(own))
 		}
-		if sort := fault(found); sort != "" {
-			r.Name += " (" + string(sort) + ")"
-		}
-		if c := found.Counterexample; c != nil {
-			titled := c.Chart
-			titled.Title = claimHeading(found)
-			var err error
-			if r.Files, err = f.saveRun(folder.Stem(found.Name), titled, c.Run); err != nil {
-				return saved, err
+		for i, found := range own {
+			r := claimResult(found)
+			if c := found.Counterexample; c != nil {
+				titled := c.Chart
+				titled.Title = claimHeading(found)
+				var err error
+				if r.Files, err = f.saveRun(folder.Stem(found.Name), titled, c.Run); err != nil {
+					return saved, err
+				}
+				saved[found.Name] = r.Files
 			}
-			saved[found.Name], r.Run = r.Files, &report.Run{Chart: c.Chart, States: c.States}
+			if i == 0 || found.Paper != own[i-1].Paper {
+				page.Sections = append(page.Sections, report.Section{Job: string(found.Paper), Variant: string(standing)})
+			}
+			section := &page.Sections[len(page.Sections)-1]
+			section.Results = append(section.Results, r)
 		}
-		section := report.Section{Job: string(found.Paper), Variant: string(found.Standing())}
-		i := slices.IndexFunc(page.Sections, func(s report.Section) bool { return s.Name() == section.Name() })
-		if i < 0 {
-			i, page.Sections = len(page.Sections), append(page.Sections, section)
-		}
-		page.Sections[i].Results = append(page.Sections[i].Results, r)
 	}
 	return saved, f.saveReport(page)
+}
+
+// claimCount counts findings of one standing. Only a fault of a paper has the colour of a violation.
+func claimCount(findings []audit.Finding) report.Count {
+	standing := findings[0].Standing()
+	count := report.Count{Number: len(findings), Of: "claim " + string(standing)}
+	if len(findings) > 1 {
+		count.Of = "claims " + strings.NewReplacer("fails", "fail", "holds", "hold").Replace(string(standing))
+	}
+	count.Verdict = map[audit.Standing]report.Verdict{
+		audit.FailsAsPrinted: report.Violated, audit.Holds: report.Holds, audit.NotDecided: report.Unknown,
+	}[standing]
+	return count
+}
+
+func claimResult(f audit.Finding) report.Result {
+	r := report.Result{
+		Name: f.Name, Claim: fmt.Sprintf("%s (§%s)", f.Text, f.Section), Detail: terms(f), Wording: f.Judgement(),
+		Verdict: report.Verdict(f.Verdict.String()), Expected: report.Verdict(f.Expect.String()),
+	}
+	if f.Unexpected() {
+		r.Wording += " (not as expected)"
+	}
+	if c := f.Counterexample; c != nil {
+		r.Run = &report.Run{Chart: c.Chart, States: c.States}
+	}
+	if f.Verdict == job.Violated && f.Repair != nil {
+		r.Repair = fmt.Sprintf("%s (%s)", f.Repair.Text, repairOutcomes[f.Repaired])
+	}
+	return r
 }

@@ -40,6 +40,15 @@ func TestObserveKeepsApartNamesThatAreNotUTF8(t *testing.T) {
 	}
 }
 
+func TestObserveDoesNotPassTextThatItCannotDecode(t *testing.T) {
+	log := "(inform :sender a :receiver b)\n" + strings.Join(strings.Split("(request :sender a :receiver b)\r\n", ""), "\x00")
+	var out strings.Builder
+	status := Main(t.Context(), []string{"observe", "-"}, strings.NewReader(log), &out, &out)
+	if status != Undecided || !strings.Contains(out.String(), "stdin:2: not understood: the text stops being readable") {
+		t.Errorf("exit code %d: %s", status, &out)
+	}
+}
+
 func TestObserveFollowsGrowingLogs(t *testing.T) {
 	t.Setenv("COLUMNS", "1000")
 	dir := t.TempDir()

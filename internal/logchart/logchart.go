@@ -15,15 +15,20 @@ func Triple(c casa.Commitment) string {
 	return fmt.Sprintf("(%s, %s, %s(m%d))", c.Debtor, c.Creditor, c.Action, c.Added)
 }
 
-// Of draws messages that each have one receiver, and marks the last as the fault.
+// Of draws a run as an observer sees it.
 func Of(p *casa.Policies, run []acl.Message, caption string) chart.Chart {
-	drawn, o := chart.Chart{Caption: caption}, casa.NewObserver(p)
+	return Draw(run, casa.NewObserver(p).Observe, caption)
+}
+
+// Draw draws messages that each have one receiver, with what observe says of each, and marks the last as the fault.
+func Draw(run []acl.Message, observe func(acl.Message) casa.Effect, caption string) chart.Chart {
+	drawn := chart.Chart{Caption: caption}
 	for i, m := range run {
 		row := chart.Row{
 			Step: i + 1, Kind: chart.Instant, From: m.Sender, To: m.Receivers[0], Text: m.Performative,
 			Label: m.ConversationID, Fault: i == len(run)-1,
 		}
-		effect := o.Observe(m)
+		effect := observe(m)
 		for _, c := range effect.Ended {
 			row.Notes = append(row.Notes, c.State.String()+" "+Triple(c))
 		}
