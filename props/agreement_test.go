@@ -41,7 +41,7 @@ func (n *tally) agree(t *rapid.T, j *job.Job, want, got map[string]answer) {
 		t.Fatalf("(-want +got):\n%s", diff)
 	}
 	n.agreed++
-	n.coverage.Add(j)
+	n.coverage.Add(j, jobgen.Shape{})
 }
 
 func TestAgreesWithPlainSearch(t *testing.T) {

@@ -2,6 +2,7 @@ package jobgen
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
@@ -11,8 +12,8 @@ import (
 // Coverage counts the jobs in which each option of the format was used.
 type Coverage map[string]int
 
-// Add notes the options of a job.
-func (c Coverage) Add(j *job.Job) {
+// Add notes the options of a job, among all that its shape allows.
+func (c Coverage) Add(j *job.Job, shape Shape) {
 	note := func(key string, on bool) {
 		if c[key] += 0; on {
 			c[key]++
@@ -23,7 +24,7 @@ func (c Coverage) Add(j *job.Job) {
 	each(note, "admit", rules.Admit, pfp.AdmitLiteral)
 	each(note, "timed", rules.Timed, pfp.TimedSent)
 	each(note, "order", n.Order, job.Unordered)
-	note("match by role", rules.Match != j.Roles[1].Rules.Match)
+	note("match by role", rules.Match != j.Roles[len(j.Roles)-1].Rules.Match)
 	note("delay 0", n.Delay == 0)
 	note("delay 1 or more", n.Delay > 0)
 	note("delay unbounded", n.Delay == job.Unlimited && n.Order != job.Sync)
@@ -38,12 +39,14 @@ func (c Coverage) Add(j *job.Job) {
 	for _, m := range j.Moves {
 		noteMove(note, m)
 	}
+	if shape.State {
+		noteState(note, j, shape)
+	}
 	for _, p := range j.Properties {
 		each(note, "property", p.Kind, job.Whenever)
 		note("for", len(p.For) > 0)
-		noteExpression(note, p.Body)
-		noteExpression(note, p.Eventually)
 	}
+	eachExpression(j, func(e expr.Expr) { noteExpression(note, e) })
 }
 
 // Missing lists the options that no job used.
@@ -54,6 +57,7 @@ func (c Coverage) Missing() []string {
 			missing = append(missing, key)
 		}
 	}
+	slices.Sort(missing)
 	return missing
 }
 
@@ -77,25 +81,44 @@ func noteMove(note func(string, bool), m *job.Move) {
 		note("discharge", t.Proposal != nil && t.Proposal.Operation.Kind.String() == "discharge")
 		note("late window", t.Proposal != nil && t.Proposal.From > 0)
 	}
-	noteExpression(note, m.When)
 }
 
 func noteExpression(note func(string, bool), e expr.Expr) {
-	expr.Walk(e, func(e expr.Expr) {
-		_, quiet := e.(*expr.Quiet)
-		_, not := e.(*expr.Not)
-		_, same := e.(*expr.Same)
-		note("quiet", quiet)
-		note("not", not)
-		note("agents compared", same)
-		switch e := e.(type) {
-		case *expr.Binary:
-			each(note, "operator", e.Op, expr.Sub)
-		case *expr.Quantifier:
-			each(note, "quantifier", e.Fold, expr.Sum)
-			note("if", e.If != nil)
-		case *expr.Query:
-			each(note, "function", e.Func, expr.Age)
+	_, quiet := e.(*expr.Quiet)
+	_, not := e.(*expr.Not)
+	_, same := e.(*expr.Same)
+	note("quiet", quiet)
+	note("not", not)
+	note("agents compared", same)
+	switch e := e.(type) {
+	case *expr.Binary:
+		each(note, "operator", e.Op, expr.Sub)
+	case *expr.Quantifier:
+		each(note, "quantifier", e.Fold, expr.Sum)
+		note("if", e.If != nil)
+	case *expr.Query:
+		each(note, "function", e.Func, expr.Age)
+	}
+}
+
+// eachExpression visits every part of a job's guards, statements and properties.
+func eachExpression(j *job.Job, visit func(expr.Expr)) {
+	var roots []expr.Expr
+	for _, m := range j.Moves {
+		roots = append(roots, m.When)
+		for _, s := range m.Then {
+			roots = append(roots, s.If)
+			for _, a := range s.Actions() {
+				roots = append(roots, expr.Operands(a)...)
+			}
 		}
-	})
+	}
+	for _, p := range j.Properties {
+		roots = append(roots, p.Body, p.Eventually)
+	}
+	for _, e := range roots {
+		if e != nil {
+			expr.Walk(e, visit)
+		}
+	}
 }

@@ -3,7 +3,8 @@ package jobgen
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/sccheck/sccheck/job"
 )
 
 type agent struct {
@@ -13,42 +14,36 @@ type agent struct {
 
 // scope is what an expression can name.
 type scope struct {
-	guard *move // nil in a property
-	bound []agent
+	mover             *move // nil in a property
+	statement, assert bool
+	bound             []agent
+	values            []held // that `for` has bound
 }
 
-// reading is a query, less its agents.
-type reading struct {
-	function, subject string
-	holder, other     *role
-}
-
-func (d *drawer) property() string {
-	var s scope
-	if kind := pick(d, "always", "never", "possible", "finally", "whenever"); kind != "whenever" {
-		return fmt.Sprintf("{%s: %q}", kind, d.condition(s, 2))
+func scopeOf(m *move) scope {
+	s := scope{mover: m, bound: []agent{{"self", m.by}}}
+	if m.to != nil {
+		s.bound = append(s.bound, agent{"peer", m.to})
 	}
-	var bindings []string
-	for range pick(d, 0, 1, 1, 1, 2) {
-		a := d.bind(&s, pick(d, d.roles...))
-		bindings = append(bindings, a.name+" in "+a.role.name)
-	}
-	entries := []string{fmt.Sprintf("whenever: %q", d.condition(s, 1)), fmt.Sprintf("eventually: %q", d.condition(s, 1))}
-	if len(bindings) > 0 {
-		entries = append(entries, fmt.Sprintf("for: %q", strings.Join(bindings, ", ")))
-	}
-	return mapping(entries)
+	return s
 }
 
 func (d *drawer) bind(s *scope, r *role) agent {
-	d.names++
-	a := agent{fmt.Sprint("x", d.names), r}
+	a := agent{d.fresh("x"), r}
 	s.bound = append(slices.Clip(s.bound), a)
 	return a
 }
 
+func (d *drawer) bindValue(s *scope, o *domain) string {
+	name := d.fresh("x")
+	s.values = append(slices.Clip(s.values), held{text: name, domain: o})
+	return name
+}
+
 // condition draws an expression that is meant to be true or false.
-func (d *drawer) condition(s scope, depth int) string {
+func (d *drawer) condition(s scope, depth int) string { return d.abbreviated(d.formula(s, depth)) }
+
+func (d *drawer) formula(s scope, depth int) string {
 	switch kind := d.below(100); {
 	case kind < 35:
 		return d.count(s, d.reading(s))
@@ -56,7 +51,7 @@ func (d *drawer) condition(s scope, depth int) string {
 		return d.compare(d.number(s, depth))
 	case kind < 72:
 		return "not " + d.count(s, d.reading(s))
-	case kind < 77 && s.guard == nil:
+	case kind < 77 && s.mover == nil:
 		return pick(d, "quiet", "not quiet")
 	case kind < 79:
 		return pick(d, "true", "false")
@@ -70,7 +65,7 @@ func (d *drawer) condition(s scope, depth int) string {
 func (d *drawer) comparison() string { return pick(d, "==", "!=", "<", "<=", ">", ">=") }
 
 func (d *drawer) compare(x string) string {
-	return fmt.Sprint(x, " ", d.comparison(), " ", pick(d, 0, 1, 1, 2))
+	return fmt.Sprint(x, " ", d.comparison(), " ", d.numeral(pick(d, 0, 1, 1, 2)))
 }
 
 func (d *drawer) number(s scope, depth int) string {
@@ -80,53 +75,77 @@ func (d *drawer) number(s scope, depth int) string {
 	return d.count(s, d.reading(s))
 }
 
-func (d *drawer) reading(s scope) reading {
-	var all []reading
-	add := func(subject string, holder, other *role, functions ...string) {
-		for _, f := range functions {
-			if s.guard == nil && f != "age" || s.guard != nil && s.guard.by == holder && (!d.Local || s.guard.to == other) {
-				all = append(all, reading{f, subject, holder, other})
-			}
-		}
-	}
-	for side := range 2 {
-		for _, c := range d.commitments {
-			add(c.name, c.parties[side], c.parties[1-side],
-				"accepted", "accepted", "accepted", "active", "fulfilled", "violated", "cancelled", "performed", "failed")
-		}
-		for _, m := range d.moves {
-			ends := [2]*role{m.by, m.to}
-			if m.deed == "" {
-				f := [...]string{"sent", "received"}[side]
-				add(m.name, ends[side], ends[1-side], f, f, "age")
-			}
-			if len(m.proposes) > 0 {
-				add(m.name, ends[side], ends[1-side], "open", "expired", "agreed", "refused")
-			}
-		}
-	}
-	return pick(d, all...)
-}
-
 // count draws a term that makes a reading, inside a quantifier for each agent that it has to bind.
 func (d *drawer) count(s scope, r reading) string {
+	if r.held != nil {
+		return d.test(s, *r.held)
+	}
 	var holder string
-	if s.guard == nil {
+	if s.mover == nil {
 		named := d.agents(s, r.holder)
 		if len(named) == 0 {
-			return d.quantifier(s, r.holder, r)
+			return d.quantifier(s, agentsOf(r.holder), r)
 		}
 		holder = named[len(named)-1] + "."
 	}
-	others := d.agents(s, r.other)
-	if mayBind := len(s.bound) < 3 && (s.guard == nil || !d.Local); len(others) == 0 || mayBind && d.chance(d.urge(r.other)) {
-		return d.quantifier(s, r.other, r)
+	switch {
+	case r.down:
+		return holder + "down"
+	case r.definition:
+		return holder + d.define(d.condition(scope{mover: &move{by: r.holder}, statement: true, bound: []agent{{"self", r.holder}}}, 0))
+	case r.variable != nil:
+		return d.lookUp(s, holder, r)
 	}
-	other := ", " + others[max(d.below(len(others)), d.below(len(others)))]
-	if (other == ", peer" || other == ", "+r.other.name) && d.chance(70) {
-		other = ""
+	return d.query(s, holder, r)
+}
+
+// rebinds reports whether to bind a name over a domain even though the scope can do without.
+func (d *drawer) rebinds(s scope, o *domain) bool {
+	if o.role == nil {
+		return len(s.values) == 0 && o.countable() && d.chance(40)
 	}
-	query := fmt.Sprintf("%s%s(%s%s)", holder, r.function, r.subject, other)
+	return len(s.bound) < 3 && d.roams(s) && d.chance(d.urge(o.role))
+}
+
+func (d *drawer) lookUp(s scope, holder string, r reading) string {
+	v := r.variable
+	if missing := d.unnamed(s, v); len(missing) > 0 {
+		return d.quantifier(s, agentsOf(missing[0]), r)
+	}
+	for _, o := range v.index {
+		if d.rebinds(s, o) {
+			return d.quantifier(s, o, r)
+		}
+	}
+	return d.test(s, held{holder + d.cell(v, d.index(s, v)), v.domain, true})
+}
+
+func (d *drawer) query(s scope, holder string, r reading) string {
+	for _, o := range r.keys {
+		if d.rebinds(s, o) {
+			return d.quantifier(s, o, r)
+		}
+	}
+	var others []string
+	if r.other != nil {
+		over, named := agentsOf(r.other), d.agents(s, r.other)
+		onlyItself := r.other == r.holder && len(named) == 1
+		if len(named) == 0 || onlyItself || d.rebinds(s, over) {
+			return d.quantifier(s, over, r)
+		}
+		other := d.value(s, over)
+		if other+"." == holder {
+			other = named[0]
+		}
+		if !d.omits(other, r.other) {
+			others = []string{other}
+		}
+	}
+	var keys []string
+	for _, o := range r.keys {
+		keys = append(keys, d.subscript(s, o))
+	}
+	query := holder + applied(r.function, append([]string{applied(r.subject, keys)}, others...))
 	if r.function == "age" {
 		return "(" + d.compare(query) + ")"
 	}
@@ -143,7 +162,7 @@ func (d *drawer) urge(r *role) int {
 
 func (d *drawer) agents(s scope, r *role) []string {
 	var names []string
-	if r.count == 1 {
+	if r != nil && r.count == 1 {
 		names = append(names, r.name)
 	}
 	for _, a := range s.bound {
@@ -154,9 +173,13 @@ func (d *drawer) agents(s scope, r *role) []string {
 	return names
 }
 
-func (d *drawer) quantifier(s scope, over *role, r reading) string {
+func (d *drawer) quantifier(s scope, over *domain, r reading) string {
 	outer := s.bound
-	a := d.bind(&s, over)
+	l := d.loopOver(&s, over)
+	loops := " for " + l.String()
+	if len(s.bound) < 3 && d.stateful(10) {
+		loops += " for " + d.loopOver(&s, pick(d, d.countable(), agentsOf(pick(d, d.roles...)))).String()
+	}
 	body, filter := d.count(s, r), ""
 	switch kind := d.below(100); {
 	case kind < 60:
@@ -167,10 +190,18 @@ func (d *drawer) quantifier(s scope, over *role, r reading) string {
 	case len(s.bound) < 4:
 		body += pick(d, " and ", " or ", " implies ", " - ") + d.count(s, d.reading(s))
 	}
-	if i := slices.IndexFunc(outer, func(b agent) bool { return b.role == over }); i >= 0 && d.chance(50) {
-		filter = fmt.Sprintf(" if %s %s %s", a.name, pick(d, "!=", "!=", "=="), outer[i].name)
+	if i := slices.IndexFunc(outer, func(b agent) bool { return b.role == over.role }); i >= 0 && d.chance(50) {
+		filter = fmt.Sprintf(" if %s %s %s", l.name, d.relation(over.role), outer[i].name)
 	} else if len(s.bound) < 4 && d.chance(12) {
 		filter = " if " + d.count(s, d.reading(s))
 	}
-	return fmt.Sprintf("%s(%s for %s in %s%s)", pick(d, "any", "any", "all", "all", "count", "count", "sum"), body, a.name, over.name, filter)
+	return fmt.Sprintf("%s(%s%s%s)", pick(d, "any", "any", "all", "all", "count", "count", "sum"), body, loops, filter)
+}
+
+// relation picks a way to compare two agents of a role.
+func (d *drawer) relation(r *role) string {
+	if d.uses.order && r.count != job.AnyCount && d.chance(60) {
+		return pick(d, "<", "<=", ">", ">=")
+	}
+	return pick(d, "!=", "!=", "==")
 }

@@ -2,8 +2,6 @@
 package jobgen
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"pgregory.net/rapid"
@@ -13,12 +11,13 @@ import (
 
 // Shape bounds the jobs that are drawn.
 type Shape struct {
-	Moves  int  // the most moves beside the first, which proposes
+	Moves  int  // the most moves beside the first
 	Window int  // the latest end of a window
 	Extra  int  // the most agents beyond one for each role
 	Crowd  bool // some role has several agents
 	Any    bool // one role has any number of agents
-	Local  bool // a guard reads only its own pair
+	Local  bool // a guard reads only its own pair. With State, nearly every step keeps to the agents that take it
+	State  bool // jobs also have variables, messages, handlers, definitions, keys, conditions and crashes
 }
 
 // Jobs draws jobs of a shape, and logs the text of each.
@@ -26,11 +25,7 @@ func Jobs(shape Shape) *rapid.Generator[*job.Job] {
 	return rapid.Custom(func(t *rapid.T) *job.Job {
 		text := (&drawer{t: t, Shape: shape}).job()
 		t.Log("\n" + text)
-		file, err := job.Parse("drawn.yaml", []byte(text))
-		if err != nil {
-			t.Fatalf("%v\n%s", err, text)
-		}
-		j, err := file.Job("")
+		j, err := Read(text)
 		if err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}
@@ -38,25 +33,48 @@ func Jobs(shape Shape) *rapid.Generator[*job.Job] {
 	})
 }
 
+// Texts draws the texts of jobs, for [Read].
+func Texts(shape Shape) *rapid.Generator[string] {
+	return rapid.Custom(func(t *rapid.T) string { return (&drawer{t: t, Shape: shape}).job() })
+}
+
+// Read gives the job that a drawn text stands for: its variant `drawn`, if it has variants.
+func Read(text string) (*job.Job, error) {
+	file, err := job.Parse("drawn.yaml", []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if strings.Contains(text, "\nvariants:") {
+		return file.Job("drawn")
+	}
+	return file.Job("")
+}
+
 // drawer holds the parts of a job that have been drawn so far.
 type drawer struct {
 	Shape
+	uses        features
 	t           *rapid.T
 	roles       []*role
+	domains     []*domain
+	variables   []*variable
 	commitments []*commitment
 	moves       []*move
+	messages    []*message
 	proposed    []proposal
-	names       int // of bound agents
+	definitions []string // entries of `define`
+	names       int      // that have been bound or defined
+	asserts     bool     // some statement is an assert
+	statements  bool     // some move has `then`
 }
 
-type role struct {
-	name  string
-	count int // or job.AnyCount
-}
-
-type commitment struct {
-	name    string
-	parties [2]*role
+// features are the parts of the format that one job draws on. A small job that had them all would use none in depth.
+type features struct {
+	variables, handlers, crashes, definitions bool
+	agentValues                               bool // variables, fields and parameters hold agents
+	peers                                     bool // messages pass within a role
+	order                                     bool // agents are compared by their numbers
+	overflows                                 bool // statements take no care to stay in range, which cuts runs short
 }
 
 // below draws evenly from [0, n), and shrinks toward 0. Rapid's own ranges favour small numbers too much.
@@ -73,87 +91,53 @@ func (d *drawer) below(n int) int {
 // chance shrinks toward false.
 func (d *drawer) chance(percent int) bool { return d.below(100) >= 100-percent }
 
+// stateful is the chance of something that only a shape with State has.
+func (d *drawer) stateful(percent int) bool { return d.State && d.chance(percent) }
+
+// strays reports whether a step may reach beyond the agents that take it. A few do even in a Local job, since a job
+// that only just lacks a cutoff is the best test of one.
+func (d *drawer) strays() bool { return !d.Local || d.stateful(4) }
+
 func pick[T any](d *drawer, options ...T) T { return options[d.below(len(options))] }
 
-func (d *drawer) job() string {
-	lines := []string{"sccheck: 1", "roles: " + d.cast(), "commitments:"}
-	for i := range pick(d, 1, 1, 2) {
-		debtor := pick(d, d.roles...)
-		c := &commitment{fmt.Sprint("c", i+1), [2]*role{debtor, d.other(debtor)}}
-		d.commitments = append(d.commitments, c)
-		lines = append(lines, fmt.Sprintf("  %s: {debtor: %s, creditor: %s}", c.name, c.parties[0].name, c.parties[1].name))
+// recent picks with a bias toward the last.
+func recent[T any](d *drawer, options []T) T {
+	return options[max(d.below(len(options)), d.below(len(options)))]
+}
+
+func those[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
 	}
-	for range 2 + d.below(d.Moves) {
-		d.addMove()
-	}
-	lines = append(lines, "moves:")
-	for _, m := range d.moves {
-		lines = append(lines, fmt.Sprintf("  %s: %s", m.name, d.finish(m)))
-	}
-	lines = append(lines, "replies: "+d.replies(), "network: "+d.network())
-	if d.chance(20) {
-		lines = append(lines, fmt.Sprintf("clocks: {%s: %d}", pick(d, d.roles...).name, pick(d, 1, -1, 1, -1, 2)))
-	}
-	if d.chance(60) { // the machine forgets what no property reads
-		builtIn := []string{"shared_state", "same_commitments", "consent", "sound_replies"}
-		lines = append(lines, "check: "+list(slices.DeleteFunc(builtIn, func(string) bool { return d.chance(60) })))
-	}
-	lines = append(lines, "properties:")
-	for i := range 1 + d.below(3) {
-		lines = append(lines, fmt.Sprintf("  p%d: %s", i+1, d.property()))
-	}
-	return strings.Join(lines, "\n") + "\n"
+	return kept
 }
 
 func mapping(entries []string) string { return "{" + strings.Join(entries, ", ") + "}" }
 func list(items []string) string      { return "[" + strings.Join(items, ", ") + "]" }
 
-func (d *drawer) cast() string {
-	for _, name := range []string{"a", "b", "c"}[:pick(d, 2, 2, 2, 2, 3)] {
-		d.roles = append(d.roles, &role{name, 1})
+// oneOrList writes a value that may be a single item or a list.
+func oneOrList(items []string) string {
+	if len(items) == 1 {
+		return items[0]
 	}
-	for i := range d.Extra {
-		if d.Crowd && i == 0 || d.chance(35) {
-			pick(d, d.roles...).count++
-		}
-	}
-	if d.Any {
-		pick(d, d.roles...).count = job.AnyCount
-	}
-	var entries []string
-	for _, r := range d.roles {
-		if r.count == job.AnyCount {
-			entries = append(entries, r.name+": any")
-		} else {
-			entries = append(entries, fmt.Sprintf("%s: %d", r.name, r.count))
-		}
-	}
-	return mapping(entries)
+	return list(items)
 }
 
-func (d *drawer) other(r *role) *role {
-	return pick(d, slices.DeleteFunc(slices.Clone(d.roles), func(o *role) bool { return o == r })...)
+// applied writes a name with its arguments, if it has any.
+func applied(name string, arguments []string) string {
+	if len(arguments) == 0 {
+		return name
+	}
+	return name + "(" + strings.Join(arguments, ", ") + ")"
 }
 
-func (d *drawer) replies() string {
-	byRole := []string{"any", "oldest", "newest", "earliest-deadline"}
-	match := pick(d, append(byRole, "id", "id", "dialogue", "dialogue")...)
-	if d.chance(15) {
-		match = mapping([]string{d.roles[0].name + ": " + pick(d, byRole...), d.roles[1].name + ": " + pick(d, byRole...)})
+// section writes a top-level mapping, unless it is empty.
+func section(key string, entries []string) string {
+	if len(entries) == 0 {
+		return ""
 	}
-	return mapping([]string{
-		"match: " + match, "admit: " + pick(d, "recorded", "recorded", "sound", "literal"), "timed: " + pick(d, "received", "sent"),
-	})
-}
-
-func (d *drawer) network() string {
-	order := pick(d, "sync", "fifo", "unordered")
-	entries := []string{"order: " + order}
-	if order != "sync" {
-		entries = append(entries,
-			"delay: "+pick(d, "0", "0", "1", "1", "2", "unbounded"),
-			"lose: "+pick(d, "0", "0", "0", "0", "0", "1", "1", "2"),
-			"duplicate: "+pick(d, "0", "0", "0", "0", "0", "1", "1", "2"))
-	}
-	return mapping(entries)
+	return key + ":\n  " + strings.Join(entries, "\n  ") + "\n"
 }
