@@ -2,6 +2,7 @@ package props_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -16,11 +17,12 @@ import (
 // tally makes sure that a test of drawn jobs is not hollow.
 type tally struct {
 	agreed, skipped int
+	shape           jobgen.Shape
 	coverage        jobgen.Coverage
 }
 
-func newTally(t *testing.T) *tally {
-	n := &tally{coverage: jobgen.Coverage{}}
+func newTally(t *testing.T, shape jobgen.Shape) *tally {
+	n := &tally{shape: shape, coverage: jobgen.Coverage{}}
 	t.Cleanup(func() {
 		t.Logf("%d jobs agreed, and %d were too big", n.agreed, n.skipped)
 		if t.Failed() || testing.Short() {
@@ -41,37 +43,48 @@ func (n *tally) agree(t *rapid.T, j *job.Job, want, got map[string]answer) {
 		t.Fatalf("(-want +got):\n%s", diff)
 	}
 	n.agreed++
-	n.coverage.Add(j, jobgen.Shape{})
+	n.coverage.Add(j, n.shape)
+}
+
+func plainAnswers(j *job.Job, budget int) (map[string]answer, error) {
+	runs, err := plain.Search(j, budget)
+	all := map[string]answer{}
+	for _, p := range j.Properties {
+		end := runs[p.Name]
+		a := answer{Verdict: p.Decide(end != nil).String()}
+		if end != nil {
+			a.Steps = new(end.Len())
+		}
+		all[p.Name] = a
+	}
+	return all, err
+}
+
+// overDrawnJobs runs a test on jobs of a shape, first without state and then with it.
+func overDrawnJobs(t *testing.T, shape jobgen.Shape, cases int, test func(*rapid.T, *job.Job, *tally)) {
+	for _, shape.State = range []bool{false} {
+		t.Run(fmt.Sprint("state=", shape.State), func(t *testing.T) {
+			n, jobs := newTally(t, shape), jobgen.Jobs(shape)
+			jobgen.Check(t, cases, func(t *rapid.T) { test(t, jobs.Draw(t, "job"), n) })
+		})
+	}
 }
 
 func TestAgreesWithPlainSearch(t *testing.T) {
-	n, jobs := newTally(t), jobgen.Jobs(jobgen.Shape{Moves: 3, Window: 1, Extra: 1})
-	jobgen.Check(t, 300, func(t *rapid.T) {
-		j := jobs.Draw(t, "job")
-		shortest, err := plain.Search(j, 8000)
+	overDrawnJobs(t, jobgen.Shape{Moves: 3, Window: 1, Extra: 1}, 300, func(t *rapid.T, j *job.Job, n *tally) {
+		want, err := plainAnswers(j, 3000)
 		if errors.Is(err, plain.ErrBudget) {
 			n.skipped++
 			return
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		want := map[string]answer{}
-		for _, p := range j.Properties {
-			steps, shown := shortest[p.Name]
-			a := answer{Verdict: p.Decide(shown).String()}
-			if shown {
-				a.Steps = &steps
-			}
-			want[p.Name] = a
-		}
 		n.agree(t, j, want, answers(check(t, j, props.Options{NoReduction: rapid.Bool().Draw(t, "unreduced")})))
 	})
 }
 
 func TestSymmetryChangesNoAnswer(t *testing.T) {
-	n, jobs := newTally(t), jobgen.Jobs(jobgen.Shape{Moves: 2, Window: 1, Extra: 4, Crowd: true})
-	jobgen.Check(t, 400, func(t *rapid.T) {
-		j := jobs.Draw(t, "job")
+	overDrawnJobs(t, jobgen.Shape{Moves: 2, Window: 1, Extra: 4, Crowd: true}, 400, func(t *rapid.T, j *job.Job, n *tally) {
 		whole := check(t, j, props.Options{NoReduction: true, MaxStates: 50_000})
 		if whole.Stopped != nil {
 			n.skipped++

@@ -46,7 +46,8 @@ func TestAnyNumberOfBidders(t *testing.T) {
 func TestAnyAgreesWithBruteForce(t *testing.T) {
 	for _, local := range []bool{false, true} {
 		t.Run(fmt.Sprint("local guards ", local), func(t *testing.T) {
-			n, jobs := newTally(t), jobgen.Jobs(jobgen.Shape{Moves: 2, Window: 1, Extra: 1, Any: true, Local: local})
+			shape := jobgen.Shape{Moves: 2, Window: 1, Extra: 1, Any: true, Local: local}
+			n, jobs := newTally(t, shape), jobgen.Jobs(shape)
 			jobgen.Check(t, 250, func(t *rapid.T) {
 				j := jobs.Draw(t, "job")
 				want, ok := bruteForce(t, j)

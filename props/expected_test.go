@@ -49,14 +49,18 @@ func answerOf(o props.Outcome) answer {
 	return answer{Verdict: o.Verdict.String(), Steps: new(o.Run.Len()), Agents: o.Agents}
 }
 
-func TestKnownAnswers(t *testing.T) {
-	eachKnown(t, func(t *testing.T, k known.Case) {
-		for _, unreduced := range []bool{false, true} {
-			if diff := cmp.Diff(k.Answers, answers(check(t, k.Job, props.Options{NoReduction: unreduced}))); diff != "" {
-				t.Errorf("NoReduction %v (-want +got):\n%s", unreduced, diff)
-			}
+// checkGives checks a job with and without reductions.
+func checkGives(t *testing.T, j *job.Job, want map[string]answer, opts props.Options) {
+	t.Helper()
+	for _, opts.NoReduction = range []bool{false, true} {
+		if diff := cmp.Diff(want, answers(check(t, j, opts))); diff != "" {
+			t.Errorf("NoReduction %v (-want +got):\n%s", opts.NoReduction, diff)
 		}
-	})
+	}
+}
+
+func TestKnownAnswers(t *testing.T) {
+	eachKnown(t, func(t *testing.T, k known.Case) { checkGives(t, k.Job, k.Answers, props.Options{}) })
 }
 
 func TestWorkersChangeNothing(t *testing.T) {

@@ -6,75 +6,59 @@ import (
 	"errors"
 
 	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
 
 // ErrBudget says that a job has more states than the search may visit.
 var ErrBudget = errors.New("too many states")
 
-// Search gives the length of a shortest run that shows each property, by name. Those that no run shows are absent.
-func Search(j *job.Job, budget int) (map[string]int, error) {
+// Runs has the end of a shortest run that shows each property, by name. Those that no run shows are absent.
+type Runs map[string]*world.State
+
+// Search takes two states for one if they have the same [world.State.Key].
+func Search(j *job.Job, budget int) (Runs, error) {
+	seen := map[string]bool{}
+	return search(j, budget, func(s *world.State) bool { return addNew(seen, s.Key()) })
+}
+
+// SearchHistories takes two states for one only if each agent has been through the same steps at the same times. It
+// needs far more states than [Search], but knows nothing of which parts of a state matter.
+func SearchHistories(j *job.Job, budget int) (Runs, error) {
+	seen, h, limit := map[string]bool{}, newHistories(), horizon(j)
+	return search(j, budget, func(s *world.State) bool { return idle(s) <= limit && addNew(seen, h.key(s)) })
+}
+
+func addNew(seen map[string]bool, key string) bool {
+	known := seen[key]
+	seen[key] = true
+	return !known
+}
+
+func search(j *job.Job, budget int, isNew func(*world.State) bool) (Runs, error) {
 	start, err := world.Start(j)
 	if err != nil {
 		return nil, err
 	}
-	type visit struct {
-		key  string
-		idle model.Tick
-	}
-	shortest, seen, limit := map[string]int{}, map[visit]bool{}, Horizon(j)
-	for queue := []*world.State{start}; len(queue) > 0; queue = queue[1:] {
-		s := queue[0]
+	runs := Runs{}
+	var queue []*world.State
+	visit := func(s *world.State) {
 		for _, p := range j.Properties {
-			if _, found := shortest[p.Name]; !found && s.Shows(p) {
-				shortest[p.Name] = s.Len()
+			if runs[p.Name] == nil && s.Shows(p) {
+				runs[p.Name] = s
 			}
 		}
-		if len(shortest) == len(j.Properties) {
-			break
+		if isNew(s) {
+			queue = append(queue, s)
 		}
-		if len(seen) > budget {
+	}
+	visit(start)
+	for i := 0; i < len(queue) && len(runs) < len(j.Properties); i++ {
+		if len(queue) > budget {
 			return nil, ErrBudget
 		}
-		for _, step := range s.Steps() {
-			next, err := s.Apply(step)
-			if err != nil {
-				return nil, err
-			}
-			if v := (visit{Key(next), idle(next)}); v.idle <= limit && !seen[v] {
-				seen[v], queue = true, append(queue, next)
-			}
+		for next := range queue[i].Successors() {
+			visit(next)
 		}
 	}
-	return shortest, nil
-}
-
-// idle is the number of ticks in a row that end a run.
-func idle(s *world.State) (n model.Tick) {
-	for ; s.Len() > 0 && s.Event().Step.Kind == world.Tick; s = s.Previous() {
-		n++
-	}
-	return n
-}
-
-// Horizon is a number of ticks in a row after which one more changes nothing that a job can read.
-func Horizon(j *job.Job) model.Tick {
-	var window, age model.Tick
-	slowest, fastest := j.Roles[0].Clock, j.Roles[0].Clock
-	for _, r := range j.Roles {
-		slowest, fastest = min(slowest, r.Clock), max(fastest, r.Clock)
-		for _, m := range j.Moves {
-			limit, _ := j.AgeLimit(r, m)
-			age = max(age, model.Tick(limit))
-		}
-	}
-	for _, m := range j.Moves {
-		for _, token := range m.Say {
-			if token.Proposal != nil {
-				window = max(window, token.Proposal.Until)
-			}
-		}
-	}
-	return window + fastest - slowest + age + max(j.Network.Delay, 0) + 1
+	return runs, nil
 }
