@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -59,8 +60,25 @@ func (b *browser) note(event any) {
 	}
 }
 
+// A window is the size of a browser's viewport, in pixels.
+type window struct{ width, height int64 }
+
+var (
+	desktop = window{1500, 900}
+	laptop  = window{1280, 800}
+	zoomed  = window{640, 400} // the laptop at 200%
+	phone   = window{400, 800}
+)
+
+// inEachWindow runs a test once for each of the sizes that a page must suit.
+func inEachWindow(t *testing.T, test func(*testing.T, window)) {
+	for _, w := range []window{laptop, zoomed, phone} {
+		t.Run(fmt.Sprint(w.width, "x", w.height), func(t *testing.T) { test(t, w) })
+	}
+}
+
 // open shows the report from a file. The test fails if the page then loads anything else, or throws.
-func (b *browser) open(t *testing.T, r report.Report, windowWidth int64) {
+func (b *browser) open(t *testing.T, r report.Report, w window) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "index.html")
 	data, err := r.HTML()
@@ -71,7 +89,7 @@ func (b *browser) open(t *testing.T, r report.Report, windowWidth int64) {
 		t.Fatal(err)
 	}
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
-	b.do(t, chromedp.EmulateViewport(windowWidth, 900), chromedp.Navigate(address))
+	b.do(t, chromedp.EmulateViewport(w.width, w.height), chromedp.Navigate(address))
 	t.Cleanup(func() {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
@@ -89,11 +107,35 @@ func (b *browser) do(t *testing.T, actions ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-// eval returns a script's value as text. In the script, visible(selector) lists the matching elements that are shown.
+// settle waits until the page has handled any scrolling or resizing.
+func (b *browser) settle(t *testing.T) {
+	t.Helper()
+	const frames = `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`
+	if _, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](frames, chromedp.EvalAwaitPromise)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// follow goes to a link within the page.
+func (b *browser) follow(t *testing.T, link string) {
+	t.Helper()
+	b.eval(t, "location.hash = `"+link+"`")
+	b.settle(t)
+}
+
+// helpers are what a script can use: visible(selector) lists the matching elements that are shown, and unseen(selector)
+// the text of those among them that are off the screen or covered.
+const helpers = `
+	const visible = (s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility());
+	const unseen = (s) => visible(s).filter((e) => {
+		const box = e.getClientRects()[0], owner = e.closest(".header") ?? e;
+		return [box.top + 4, box.bottom - 4].some((y) => !owner.contains(document.elementFromPoint(box.x + 6, y)));
+	}).map((e) => e.textContent || e.outerHTML);`
+
+// eval returns a script's value as text.
 func (b *browser) eval(t *testing.T, script string) string {
 	t.Helper()
-	const visible = `const visible = (s) => [...document.querySelectorAll(s)].filter((e) => e.checkVisibility());`
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{"+visible+"String("+script+")}"))
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{"+helpers+"String("+script+")}"))
 	if err != nil {
 		t.Fatal(err)
 	}

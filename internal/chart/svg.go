@@ -14,15 +14,16 @@ const mostUnderOneHeader = 16
 
 // SVG draws the chart as a file of its own, which follows the reader's light or dark setting.
 func (c Chart) SVG() string {
-	return c.svg(c.Title, c.Caption, "<style>\n"+StyleSheet()+"</style>\n")
+	return c.svg(false)
 }
 
 // InlineSVG draws the chart without its title and caption, for an HTML page that includes StyleSheet. Each row is a
 // group of class "row", whose data-first and data-last give the Rows that it stands for, counted from 1. Each arrow and
 // box is a group whose data-first gives the row at which it ends. The lanes' names are the group of class "header", and
-// the text that says what happens in a row has class "words".
+// the text that says what happens in a row has class "words", and its step "number". Without the words, the
+// chart is as wide as its data-lanes-width.
 func (c Chart) InlineSVG() string {
-	return c.svg("", "", "")
+	return c.svg(true)
 }
 
 // A canvas is an SVG being written.
@@ -31,8 +32,12 @@ type canvas struct {
 	out strings.Builder
 }
 
-func (c Chart) svg(title, caption, style string) string {
+func (c Chart) svg(inline bool) string {
 	v := &canvas{geometry: c.layout().geometry()}
+	title, caption, style := c.Title, c.Caption, "<style>\n"+StyleSheet()+"</style>\n"
+	if inline {
+		title, caption, style = "", "", ""
+	}
 	columns := min(max(int(v.width/(fontSize*0.57)), captionColumns*4/5), captionColumns*3/2) // about as wide as the rows
 	titles, captions := plaintext.Wrap(title, columns*2/3), plaintext.Wrap(caption, columns)
 	v.width = math.Ceil(max(v.width, 2*pagePad+max(widest(titles)*titleSize*boldFactor, pixels(captions))))
@@ -47,14 +52,19 @@ func (c Chart) svg(title, caption, style string) string {
 		y += pagePad
 	}
 	v.placeRows(y + v.namesHeight() + rowPad)
-	height := v.legend(v.body(y+v.namesHeight())) + pagePad
+	legendWidth, data := v.width, ""
+	if inline {
+		legendWidth = math.Ceil(min(v.width, max(v.noteX-pagePad, narrowestLegend)))
+		data = fmt.Sprintf(` data-lanes-width="%.0f"`, legendWidth)
+	}
+	height := v.legend(v.body(y+v.namesHeight()), legendWidth) + pagePad
 	v.header(y)
 
 	name := html.EscapeString(strings.Join(plaintext.Lines(c.Title), " "))
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="%.0[1]f" `+
-		`height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" aria-label="%[3]s">`+"\n"+
+		`height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" aria-label="%[3]s"%[6]s>`+"\n"+
 		`%[4]s<rect class="paper" width="100%%" height="100%%"/>`+"\n%[5]s</svg>\n",
-		v.width, height, strings.TrimSpace("Sequence chart "+name), style, v.out.String())
+		v.width, height, strings.TrimSpace("Sequence chart "+name), style, v.out.String(), data)
 }
 
 func (v *canvas) printf(format string, args ...any) { fmt.Fprintf(&v.out, format+"\n", args...) }
@@ -199,13 +209,20 @@ func (v *canvas) row(step []*event) {
 	if e.spans() {
 		v.printf(`<path class="tick" d="M%.1f %.1fH%.1f"/>`, v.timeX+12, y, v.noteX-12)
 	}
-	v.lines(v.stepX, y-lineHeight/2.0, "end", e.step)
+	v.lines(v.stepX, y-lineHeight/2.0, "number end", e.step)
 	v.lines(v.timeX, y-lineHeight/2.0, "muted end", e.time)
 	for _, e := range step {
 		sentence, remarks := v.noteLines(e)
 		y := v.middle(e) - float64(len(sentence)+len(remarks))*lineHeight/2
-		v.lines(v.noteX, y, "words "+ink, sentence...)
-		v.lines(v.noteX, y+float64(len(sentence))*lineHeight, "words "+remarkInk, remarks...)
+		v.words(y, ink, sentence)
+		v.words(y+float64(len(sentence))*lineHeight, remarkInk, remarks)
 	}
 	v.printf("</g>")
+}
+
+// words writes a paragraph at the right. Its later lines have class "wrapped", so that a page can join them again.
+func (v *canvas) words(top float64, ink string, lines []string) {
+	for i, line := range lines {
+		v.lines(v.noteX, top+float64(i)*lineHeight, withClass("words "+ink, "wrapped", i > 0), line)
+	}
 }

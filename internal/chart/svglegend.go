@@ -2,7 +2,11 @@ package chart
 
 import "slices"
 
-const sampleWidth = 40 // pixels
+// Widths, in pixels.
+const (
+	sampleWidth     = 40
+	narrowestLegend = 270 // any one entry fits
+)
 
 // A legendEntry is a sample, drawn rightward from a point, and what it means.
 type legendEntry struct {
@@ -35,12 +39,12 @@ func (v *canvas) legendEntries() []legendEntry {
 	return entries
 }
 
-// legend draws as many lines as it needs, and returns where it ends.
-func (v *canvas) legend(top float64) float64 {
+// legend draws as many lines as it needs in the given width, and returns where it ends.
+func (v *canvas) legend(top, room float64) float64 {
 	at, bottom := point{pagePad, top + 20}, top
 	for _, entry := range v.legendEntries() {
 		width := sampleWidth + 12 + pixels([]string{entry.words})
-		if at.x > pagePad && at.x+width > v.width {
+		if at.x > pagePad && at.x+width > room {
 			at = point{pagePad, at.y + lineHeight + rowPad}
 		}
 		entry.sample(at)

@@ -16,6 +16,8 @@ import (
 var (
 	//go:embed page.html
 	pageHTML string
+	//go:embed run.html
+	runHTML string
 	//go:embed page.css
 	pageCSS string
 	//go:embed page.js
@@ -23,26 +25,23 @@ var (
 )
 
 // Parsed on first use, so that commands that write no page do not pay for it.
-var page = sync.OnceValue(func() *template.Template {
+var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"style":   func() template.CSS { return template.CSS(chart.StyleSheet() + pageCSS) },
 		"script":  func() template.JS { return template.JS(pageJS) },
 		"picture": func(c chart.Chart) template.HTML { return template.HTML(c.InlineSVG()) },
 		"line":    plaintext.Escape,
 		"text":    paragraphs,
+		"prose":   prose,
 		"link":    func(file string) string { return (&url.URL{Path: file}).String() },
 		"suffix":  path.Ext,
-		"outcome": Result.Outcome,
-		"status":  Result.Standing,
-		"worst":   Section.standing,
-		"tables":  (*Run).tables,
-	}).Parse(pageHTML))
+	}).Parse(pageHTML + runHTML))
 })
 
 // HTML returns the report as one page that needs no other file and no network.
 func (r Report) HTML() ([]byte, error) {
 	var b bytes.Buffer
-	if err := page().Execute(&b, r); err != nil {
+	if err := pageTemplate().Execute(&b, newPage(r)); err != nil {
 		return nil, fmt.Errorf("writing the HTML report: %w", err)
 	}
 	return b.Bytes(), nil

@@ -1,10 +1,6 @@
 package report
 
-import (
-	"slices"
-
-	"github.com/sccheck/sccheck/internal/english"
-)
+import "github.com/sccheck/sccheck/internal/english"
 
 // Outcome words the verdict, and how it stands to what was expected.
 func (r Result) Outcome() string {
@@ -58,15 +54,22 @@ func (r Result) Standing() Standing {
 	return Good
 }
 
-// standing is the worst of the section's.
-func (s Section) standing() Standing {
+// worseFirst orders standings by how soon a reader should hear of them.
+func worseFirst(a, b Standing) int {
+	rank := map[Standing]int{Bad: 0, Undecided: 1, Known: 2, Good: 3}
+	return rank[a] - rank[b]
+}
+
+// Standing is the worst of the section's.
+func (s Section) Standing() Standing {
 	if s.Error != "" {
 		return Bad
 	}
-	for _, standing := range []Standing{Bad, Undecided, Known} {
-		if slices.ContainsFunc(s.Results, func(r Result) bool { return r.Standing() == standing }) {
-			return standing
+	worst := Good
+	for _, r := range s.Results {
+		if worseFirst(r.Standing(), worst) < 0 {
+			worst = r.Standing()
 		}
 	}
-	return Good
+	return worst
 }

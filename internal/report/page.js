@@ -1,99 +1,199 @@
 "use strict";
 
-// Everything is in the page already, showing each run's last step. This only chooses which step is shown.
-function stepper(run) {
-  const slider = run.querySelector("input");
-  const last = Number(slider.max);
-  const all = (selector) => run.querySelectorAll(selector);
-  const within = (element, step) => Number(element.dataset.first) <= step && step <= Number(element.dataset.last);
-  const clamp = (step) => Math.max(0, Math.min(last, step));
+// Everything is in the page already, showing each run's last step. The script chooses which step is shown, and where.
 
-  function show(step) {
-    slider.value = step;
-    run.querySelector("output").textContent = step === 0 ? "Initial state" : `Step ${step} of ${last}`;
-    for (const part of all("svg [data-first]")) {
-      part.classList.toggle("later", step < last && Number(part.dataset.first) > step);
+const LEAST_SCALE = 0.75; // of a chart with its words: any smaller and they are hard to read
+const LEAST_CROPPED_SCALE = 0.4; // of one without; a wider chart scrolls
+const RECORDS_WIDTH = 380; // pixels that the records want beside a chart
+const LEAST_SPLIT_WIDTH = 480; // in which a cropped chart and the records can stand side by side
+const LEAST_STACK_HEIGHT = 600; // of a window that has room for the records below the chart
+const HEADER_HEIGHT = 48; // of the agents' names, which cover the top of the window
+
+const clamp = (least, value, most) => Math.max(least, Math.min(most, value));
+const box = (element) => element.getBoundingClientRect();
+const within = (element, position) => element.dataset.first <= position && position <= element.dataset.last;
+const wordsOf = (row) => [...row.querySelectorAll(".words")]
+  .map((line) => (line.matches(".wrapped") ? " " : "\n") + line.textContent).join("").trim();
+
+// A Run steps through one chart. A position counts its rows, from 0 for the initial state.
+class Run {
+  constructor(element) {
+    this.element = element;
+    this.numbers = element.dataset.numbers.split(" ").map(Number); // that the chart shows at each position
+    this.last = this.position = this.numbers.length - 1;
+    this.svg = this.one("svg");
+    this.one(".downloads").hidden = false;
+    for (const button of this.all("[data-packed]")) button.addEventListener("click", () => download(button.dataset));
+    if (!this.svg) return;
+
+    this.size = { full: this.svg.viewBox.baseVal.width, lanes: Number(this.svg.dataset.lanesWidth), height: this.svg.viewBox.baseVal.height };
+    for (const button of this.all("[data-move]")) {
+      button.addEventListener("click", () => this.go(this.position + Number(button.dataset.move)));
     }
-    for (const row of all(".row")) row.classList.toggle("current", within(row, step));
-    for (const pair of all(".pair")) {
-      pair.hidden = !within(pair, step);
-      pair.classList.toggle("fresh", Number(pair.dataset.first) === step);
+    for (const row of this.all(".row")) {
+      row.classList.toggle("parted", within(row, Number(element.dataset.parted)));
+      row.addEventListener("click", () => this.go(Number(row.dataset.last), { scroll: false }));
     }
-    for (const button of all("button")) {
-      button.setAttribute("aria-disabled", clamp(step + Number(button.dataset.move)) === step);
-    }
-    // The step's row may be out of sight, and so may the records that it changed.
-    run.querySelector(".said").textContent = [...all(".current .words")].map((line) => line.textContent).join("\n");
-    const records = run.querySelector(".records");
-    const changed = run.querySelector(".fresh:has(.new)");
-    const bottom = changed ? changed.offsetTop + changed.offsetHeight : 0;
-    records.scrollTop = Math.min(changed?.offsetTop ?? 0, bottom - records.clientHeight);
+    this.one("input").addEventListener("input", (event) => this.go(event.target.valueAsNumber));
+    this.one(".transcript").addEventListener("toggle", () => this.transcribe(), { once: true });
+    element.addEventListener("focusin", () => activate(this));
+    this.show(this.last);
   }
 
-  for (const button of all("button")) {
-    button.addEventListener("click", () => show(clamp(slider.valueAsNumber + Number(button.dataset.move))));
+  one(selector) { return this.element.querySelector(selector); }
+  all(selector) { return this.element.querySelectorAll(selector); }
+
+  // go is show for a step that the reader asked for.
+  go(position, { scroll = true } = {}) {
+    activate(this);
+    this.element.classList.add("stepping"); // records below the chart cover its foot only from then on
+    this.show(clamp(0, position, this.last));
+    if (scroll) this.reveal();
+    history.replaceState(null, "", this.one(".place").hash);
   }
-  for (const row of all(".row")) row.addEventListener("click", () => show(clamp(Number(row.dataset.last))));
-  slider.addEventListener("input", () => show(slider.valueAsNumber));
-  run.querySelector(".controls").hidden = last === 0;
-  show(last);
 
-  return (key) => {
-    const now = slider.valueAsNumber;
-    const step = { ArrowLeft: now - 1, ArrowRight: now + 1, Home: 0, End: last }[key];
-    if (step === undefined) return false;
-    show(clamp(step));
-    (run.querySelector(".current") ?? run.querySelector(".row"))?.firstElementChild.scrollIntoView({ block: "nearest" });
-    return true;
-  };
-}
-
-const LEAST_SCALE = 0.8; // of a chart: any smaller and its text is hard to read
-const STEPPER_WIDTH = 500; // pixels, with the gaps round it
-
-// The records go beside the chart if both fit, and otherwise below it.
-function arrange() {
-  const rooms = [...document.querySelectorAll(".run")].map((run) => [run, run.clientWidth]);
-  for (const [run, room] of rooms) {
-    const narrowest = LEAST_SCALE * run.querySelector("svg").getAttribute("width");
-    const fits = narrowest + STEPPER_WIDTH <= room;
-    run.style.setProperty("--narrowest", `${narrowest}px`);
-    run.classList.toggle("beside", fits);
-    run.classList.toggle("below", !fits && run.querySelector(".row") !== null);
+  show(position) {
+    this.position = this.one("input").value = position;
+    this.one("output").textContent = this.caption();
+    this.one(".place").href = `#${this.element.id}&step=${this.numbers[position]}`;
+    for (const part of this.all("svg [data-first]")) {
+      part.classList.toggle("later", position < this.last && part.dataset.first > position);
+    }
+    for (const row of this.all(".row")) row.classList.toggle("current", within(row, position));
+    for (const part of this.all(".records [data-first]")) {
+      part.hidden = !within(part, position);
+      part.classList.toggle("fresh", Number(part.dataset.first) === position);
+    }
+    for (const button of this.all("[data-move]")) {
+      button.setAttribute("aria-disabled", clamp(0, position + Number(button.dataset.move), this.last) === position);
+    }
+    this.one(".said").textContent = [...this.all(".current")].map(wordsOf).join("\n");
   }
-}
 
-// The agents' names stay at the top of the window for as long as their chart is there.
-function pinHeaders() {
-  const charts = [...document.querySelectorAll(".chart")].map((chart) => [chart, chart.getBoundingClientRect()]);
-  for (const [chart, box] of charts) {
-    const header = chart.querySelector(".header");
-    const scale = box.height / chart.getAttribute("height");
-    const shift = box.bottom > 150 ? -box.top / scale - header.firstElementChild.getAttribute("y") : 0;
+  caption() {
+    const unit = this.element.dataset.unit;
+    const number = this.numbers[this.position];
+    if (this.position === 0) return "Initial state";
+    return unit ? `${unit[0].toUpperCase()}${unit.slice(1)} ${number}` : `Step ${number} of ${this.numbers[this.last]}`;
+  }
+
+  // reveal brings the step's row into view, and what it changed. The buttons are fixed, so they stay under the mouse.
+  reveal() {
+    const floor = box(this.one(".controls")).top;
+    const panes = box(this.one(".panes"));
+    const [upper, lower] = [panes.top - 4, panes.bottom - floor + 4];
+    scrollBy(0, clamp(Math.min(upper, lower), 0, Math.max(upper, lower))); // as much of the panes as fits
+
+    const stepper = this.one(".stepper");
+    const covered = this.element.classList.contains("below") ? box(stepper).height : 0;
+    const row = box((this.one(".current") ?? this.one(".row")).firstElementChild);
+    scrollBy(0, Math.min(row.top - HEADER_HEIGHT, Math.max(0, row.bottom + 4 - floor + covered)));
+    revealedAt = scrollY;
+
+    stepper.scrollTop = 0;
+    const changed = this.one(".fresh .new");
+    if (changed) stepper.scrollTop = box(changed).bottom + 8 - box(stepper).bottom;
+  }
+
+  // arrange prefers the records beside the chart. A chart that is too wide gives up its column of words.
+  arrange(room) {
+    const fits = (width) => LEAST_SCALE * this.size.full <= width;
+    const hasRecords = this.one(".records").childElementCount > 0;
+    const beside = hasRecords && fits(room - RECORDS_WIDTH) ||
+      innerHeight < LEAST_STACK_HEIGHT && room >= LEAST_SPLIT_WIDTH && (hasRecords || !fits(room));
+    const cropped = !fits(beside ? room - RECORDS_WIDTH : room);
+    const width = cropped ? this.size.lanes : this.size.full;
+    this.element.classList.toggle("beside", beside);
+    this.element.classList.toggle("below", !beside);
+    this.element.classList.toggle("cropped", cropped);
+    this.one(".transcript").hidden = !cropped;
+    this.svg.style.minWidth = `${LEAST_CROPPED_SCALE * width}px`;
+    this.svg.setAttribute("width", width);
+    this.svg.setAttribute("viewBox", `0 0 ${width} ${this.size.height}`);
+    for (const band of this.all(".band")) band.setAttribute("width", width - 2 * band.getAttribute("x"));
+  }
+
+  transcribe() {
+    for (const row of this.all(".row")) {
+      const item = this.one(".transcript ul").appendChild(document.createElement("li"));
+      item.appendChild(document.createElement("b")).textContent = row.querySelector(".number")?.textContent ?? "";
+      item.appendChild(document.createElement("p")).textContent = wordsOf(row);
+    }
+  }
+
+  // The agents' names stay at the top of the window for as long as their chart is there.
+  pinHeader(chart) {
+    const header = this.one(".header");
+    const shift = chart.bottom > 150 ? -chart.top * this.size.height / chart.height - header.firstElementChild.getAttribute("y") : 0;
     header.style.transform = shift > 0 ? `translateY(${shift}px)` : "";
   }
 }
 
-arrange();
-addEventListener("resize", arrange);
-addEventListener("resize", pinHeaders);
-addEventListener("scroll", pinHeaders);
-
-const runs = new Map([...document.querySelectorAll(".run")].map((run) => [run, stepper(run)]));
-
-// The arrow keys go to the run that has the focus, or else to the one that fills most of the window.
-function runFor(event) {
-  const visible = (run) => {
-    const box = run.getBoundingClientRect();
-    return Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
-  };
-  const focused = event.target.closest(".run");
-  if (focused && visible(focused) > 0) return focused;
-  if (!event.key.startsWith("Arrow")) return undefined;
-  return [...runs.keys()].filter((run) => visible(run) > 0).sort((a, b) => visible(b) - visible(a))[0];
+async function download({ name, packed }) {
+  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
+  const file = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name }).click();
 }
 
+let active; // the run that the buttons and the keys step through
+let revealedAt; // where stepping last scrolled to; that must not hand the buttons to another run
+
+function activate(run) {
+  for (const [changed, on] of [[active, false], [run, true]]) {
+    if (!changed || active === run) continue;
+    changed.element.classList.toggle("active", on);
+    changed.one(".controls").hidden = !on;
+  }
+  active = run;
+}
+
+const runs = [...document.querySelectorAll(".run")].map((element) => new Run(element)).filter((run) => run.svg);
+
+// Each of these measures all runs before it changes any, so that the browser lays the page out once.
+function arrange() {
+  const rooms = runs.map((run) => run.one(".panes").clientWidth);
+  runs.forEach((run, i) => run.arrange(rooms[i]));
+}
+
+function followScroll() {
+  const charts = runs.map((run) => box(run.svg));
+  const shares = runs.map((run) => box(run.element))
+    .map((run) => (Math.min(run.bottom, innerHeight) - Math.max(run.top, 0)) / Math.min(run.height, innerHeight));
+  runs.forEach((run, i) => run.pinHeader(charts[i]));
+  if (scrollY === revealedAt) return;
+  revealedAt = undefined;
+  const most = Math.max(0.15, ...shares);
+  if (shares[runs.indexOf(active)] !== most) activate(runs[shares.indexOf(most)]);
+}
+
+// A link names a job, a variant and a property, and may name a step.
+function followLink() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  const step = wanted.get("step");
+  wanted.delete("step");
+  const run = runs.find((run) => String(new URLSearchParams(run.element.id)) === String(wanted));
+  if (!run) return;
+  const position = step === null ? -1 : run.numbers.findLastIndex((number) => number <= Number(step));
+  activate(run);
+  run.element.scrollIntoView();
+  revealedAt = scrollY;
+  if (position < 0) run.show(run.last);
+  else run.go(position);
+}
+
+arrange();
+followLink();
+followScroll();
+addEventListener("resize", arrange);
+addEventListener("resize", followScroll);
+addEventListener("scroll", followScroll);
+addEventListener("hashchange", followLink);
+
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (runs.get(runFor(event))?.(event.key)) event.preventDefault();
+  if (!active || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const position = { ArrowLeft: active.position - 1, ArrowRight: active.position + 1, Home: 0, End: active.last }[event.key];
+  // Home and End scroll the page, unless the run has the focus.
+  if (position === undefined || !event.key.startsWith("Arrow") && !active.element.contains(event.target)) return;
+  event.preventDefault();
+  active.go(position);
 });

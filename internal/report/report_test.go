@@ -52,11 +52,52 @@ func TestRecordsAreComparedAsMultisets(t *testing.T) {
 	titles, a, b := [2]string{"manager's record", "bidder1's record"}, line{Text: "a"}, line{Text: "b"}
 	want := []table{
 		{First: 0, Last: 1, Titles: titles, Rows: [][2]line{{a, a}, {b, b}}},
-		{First: 2, Last: 2, Titles: titles, Differs: true, Rows: [][2]line{
+		{First: 2, Last: 2, Titles: titles, Differs: true, Parted: 2, Rows: [][2]line{
 			{a, a}, {b, b}, {{Text: "a", Differs: true, New: true}},
 		}},
 	}
 	if diff := cmp.Diff(want, (&Run{States: []State{before, before, after}}).tables()); diff != "" {
 		t.Errorf("tables (-want +got):\n%s", diff)
+	}
+}
+
+func TestRecordsPartWhereTheyNeverAgreeAgain(t *testing.T) {
+	agreed, apart := state([]string{"bid: held"}, []string{"bid: held"}), state([]string{"bid: held"}, nil)
+	passing, other := state([]string{"bid: held"}, nil), state([]string{"call: open"}, nil)
+	passing.Pairs[0].InFlight, other.Pairs[0].InFlight = true, true
+	for name, c := range map[string]struct {
+		states []State
+		want   int
+	}{
+		"mended":                      {[]State{agreed, apart, agreed}, 0},
+		"still in flight":             {[]State{agreed, passing, passing}, 0},
+		"lost":                        {[]State{agreed, passing, agreed, passing, apart}, 3},
+		"more is sent afterwards":     {[]State{agreed, apart, passing}, 1},
+		"another message came before": {[]State{agreed, other, passing, apart}, 2},
+	} {
+		tables := (&Run{States: c.states}).tables()
+		if got := tables[len(tables)-1].Parted; got != c.want {
+			t.Errorf("%s: they part at %d, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestFirstSentence(t *testing.T) {
+	for text, want := range map[string]string{
+		"One. Two.": "One.", "One\nTwo.": "One", "`a. b` and a.b fail. Two.": "`a. b` and a.b fail.", "A ` alone. Two": "A ` alone.",
+		"": "", "No stop": "No stop",
+	} {
+		if got := firstSentence(text); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestTwoSectionsOfOneNameGetLinksOfTheirOwn(t *testing.T) {
+	section := Section{Job: "net", Results: []Result{{Name: "p"}}}
+	p := newPage(Report{Sections: []Section{section, section}})
+	got := []string{p.Sections[0].Results[0].Link(), p.Sections[1].Results[0].Link()}
+	if want := []string{"#job=net&property=p", "#job=net&copy=2&property=p"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -2,8 +2,10 @@
 package reporttest
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/chart/charttest"
 	"github.com/sccheck/sccheck/internal/report"
 )
@@ -13,15 +15,35 @@ func State(left, right []string) report.State {
 	return report.State{Pairs: []report.Pair{{Left: report.Record{Title: "manager's record", Lines: left}, Right: report.Record{Title: "bidder1's record", Lines: right}}}}
 }
 
-// LateRun has 14 steps. The records part at step 1, agree from step 3, and part again at step 7.
+// LateRun has 14 steps. The records differ while a call is in flight, agree from step 3, and part for good at step 7.
 func LateRun() *report.Run {
 	call := []string{"call: unanswered"}
+	inFlight := func(s report.State) []report.State {
+		s.Pairs[0].InFlight = true
+		return []report.State{s}
+	}
 	return &report.Run{Chart: charttest.Eventful(), States: slices.Concat(
 		[]report.State{State(nil, nil)},
-		slices.Repeat([]report.State{State(call, nil)}, 2),
+		slices.Repeat(inFlight(State(call, nil)), 2),
 		slices.Repeat([]report.State{State(call, call)}, 4),
-		slices.Repeat([]report.State{State(call, []string{"call: unanswered", "holds bid"})}, 8),
+		slices.Repeat(inFlight(State(call, []string{"call: unanswered", "holds bid"})), 4),
+		slices.Repeat([]report.State{State(call, []string{"call: unanswered", "holds bid"})}, 4),
 	)}
+}
+
+// StatefulRun has variables, and a server that is down from step 5 to step 7. Its last row is step 11.
+func StatefulRun() *report.Run {
+	run := &report.Run{Chart: charttest.Stateful()}
+	for position, charges := range []int{0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 2} {
+		run.States = append(run.States, report.State{Agents: []report.Agent{
+			{Name: "client"},
+			{Name: "server", Down: 5 <= position && position <= 7, Variables: []chart.Field{
+				{Name: "charges", Value: fmt.Sprint(charges)},
+				{Name: "seen(1)", Value: fmt.Sprint(2 <= position && position < 5)},
+			}},
+		}})
+	}
+	return run
 }
 
 // Sample has every kind of verdict, and a job that could not be checked.
@@ -43,14 +65,22 @@ func Sample() report.Report {
 // Everywhere puts the text in each field that takes any, after the field's name.
 func Everywhere(text string) report.Report {
 	record := report.Record{Title: "record " + text, Lines: []string{"line " + text}}
-	run := &report.Run{Chart: charttest.Everywhere(text), States: slices.Repeat([]report.State{{Pairs: []report.Pair{{Left: record, Right: record}}}}, 5)}
+	state := report.State{
+		Agents: []report.Agent{{Name: "agent " + text, Variables: []chart.Field{{Name: "cell " + text, Value: "content " + text}}}},
+		Pairs:  []report.Pair{{Left: record, Right: record}},
+	}
+	run := &report.Run{Chart: charttest.Everywhere(text), Unit: "unit " + text}
+	run.States = slices.Repeat([]report.State{state}, len(run.Chart.Rows)+1)
 	section := report.Section{
 		Job: "job " + text, Variant: "variant " + text, About: "about " + text, Bounds: []string{"bounds " + text},
 		Warnings: []string{"warning " + text}, Stats: "stats " + text, Error: "error " + text,
 		Results: []report.Result{{
 			Name: "name " + text, Verdict: report.Violated, Expected: report.Holds, Detail: "detail " + text, Run: run,
-			Files: []string{"javascript:alert(1)//.svg"},
+			Claim: "claim " + text, Repair: "repair " + text, Files: []string{"javascript:alert(1)//.svg"},
 		}},
 	}
-	return report.Report{Title: "heading " + text, Summary: "summary " + text, Sections: []report.Section{section, {Job: "other"}}}
+	return report.Report{
+		Title: "heading " + text, Summary: "summary " + text, Counts: []report.Count{{Number: 1, Of: "count " + text}},
+		Sections: []report.Section{section, {Job: "other"}},
+	}
 }

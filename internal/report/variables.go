@@ -1,0 +1,62 @@
+package report
+
+import "slices"
+
+// An agentView is the history of one agent's variables.
+type agentView struct {
+	Name      string
+	Down      []span // the positions at which it is down
+	Variables []variableView
+}
+
+type variableView struct {
+	Name   string
+	Values []span
+}
+
+// A span is a value, for as many positions as it stays the same.
+type span struct {
+	First, Last int
+	Value, Was  string // Was is the value before, if First is not 0
+}
+
+// extend adds a position to the last span, or starts another.
+func extend(spans []span, position int, value string) []span {
+	next := span{First: position, Last: position, Value: value}
+	if len(spans) == 0 {
+		return []span{next}
+	}
+	last := &spans[len(spans)-1]
+	if last.Value == value && last.Last == position-1 {
+		last.Last = position
+		return spans
+	}
+	next.Was = last.Value
+	return append(spans, next)
+}
+
+// agents leaves out those that have nothing to show.
+func (r *Run) agents() []agentView {
+	var agents []agentView
+	for position, state := range r.States {
+		for i, agent := range state.Agents {
+			if i == len(agents) {
+				agents = append(agents, agentView{Name: agent.Name})
+			}
+			agents[i].add(position, agent)
+		}
+	}
+	return slices.DeleteFunc(agents, func(a agentView) bool { return a.Down == nil && a.Variables == nil })
+}
+
+func (v *agentView) add(position int, agent Agent) {
+	if agent.Down {
+		v.Down = extend(v.Down, position, "down")
+	}
+	for i, variable := range agent.Variables {
+		if i == len(v.Variables) {
+			v.Variables = append(v.Variables, variableView{Name: variable.Name})
+		}
+		v.Variables[i].Values = extend(v.Variables[i].Values, position, variable.Value)
+	}
+}
