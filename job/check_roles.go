@@ -7,13 +7,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
 	"github.com/sccheck/sccheck/model"
-	"github.com/sccheck/sccheck/pfp"
 )
 
 func (c *checker) roles(n *yamldoc.Node) bool {
 	pairs, ok := c.entries(n, "role", "roles")
+	if n == nil {
+		return false
+	}
 	if ok && len(pairs) == 0 {
 		c.Errorf(n, "the job has no roles; give each with its number of agents, as in {buyer: 1, seller: 2}")
 		return false
@@ -29,7 +32,8 @@ func (c *checker) roles(n *yamldoc.Node) bool {
 		}
 		everyone += r.several()
 		c.Roles = append(c.Roles, r)
-		c.scope.Roles.Add(r.Name, expr.Role{Agents: r.several()})
+		c.scope.Roles.Add(r.Name, expr.Role{Agents: r.several(), Any: r.Count == AnyCount})
+		c.declare(p.Key, r.Name, aRole, nil)
 	}
 	for i, r := range c.Roles {
 		c.distinctAgents(pairs[i].Key, r)
@@ -40,7 +44,7 @@ func (c *checker) roles(n *yamldoc.Node) bool {
 // count gives 0 if it is in error.
 func (c *checker) count(p yamldoc.Pair) int {
 	if p.Value.Text != "any" {
-		count, _ := c.Int(p.Value, titled("the count of role", p.Key), 1, maxAgents, "any")
+		count, _ := c.number(p.Value, titled("the count of role", p.Key), 1, maxAgents, "any")
 		return count
 	}
 	if other := c.AnyRole(); other != nil {
@@ -92,14 +96,18 @@ func (c *checker) role(n *yamldoc.Node, what string) *Role {
 	return nil
 }
 
+// index gives a role's position, or expr.Unknown for one that is in error.
+func (c *checker) index(r *Role) int {
+	if r == nil {
+		return expr.Unknown
+	}
+	i, _ := c.scope.Roles.Find(r.Name)
+	return i
+}
+
 // link gives the indexes of two roles that have something between them, and counts their pairs of agents.
 func (c *checker) link(key *yamldoc.Node, a, b *Role) [2]int {
-	parties := [2]int{expr.Unknown, expr.Unknown}
-	for i, r := range []*Role{a, b} {
-		if r != nil {
-			parties[i], _ = c.scope.Roles.Find(r.Name)
-		}
-	}
+	parties := [2]int{c.index(a), c.index(b)}
 	if a == nil || b == nil || c.linked[parties] || c.pairs > maxPairs {
 		return parties
 	}
@@ -107,84 +115,85 @@ func (c *checker) link(key *yamldoc.Node, a, b *Role) [2]int {
 		c.linked = map[[2]int]bool{}
 	}
 	c.linked[parties], c.linked[[2]int{parties[1], parties[0]}] = true, true
-	if c.pairs += a.several() * b.several(); c.pairs > maxPairs {
+	if a == b {
+		c.pairs += a.several() * (a.several() - 1) / 2
+	} else {
+		c.pairs += a.several() * b.several()
+	}
+	if c.pairs > maxPairs {
 		c.Errorf(key, "%d pairs of agents have a move or a commitment between them, above the limit of %d",
 			c.pairs, maxPairs)
 	}
 	return parties
 }
 
-func (c *checker) commitments(n *yamldoc.Node) bool {
-	pairs, ok := c.entries(n, "commitment", "commitments")
-	for _, p := range pairs {
-		fields := c.entry(n, p, "commitment", commitmentKeys, commitmentKeys...)
-		k := &Commitment{Name: p.Key.Text, Terms: &Terms{Within: Unlimited}}
-		k.Debtor, k.Creditor = c.role(fields["debtor"], "debtor"), c.role(fields["creditor"], "creditor")
-		if k.Debtor != nil && k.Debtor == k.Creditor {
-			c.Errorf(fields["creditor"], "the debtor and the creditor of %s must be different roles", titled("commitment", p.Key))
-			k.Creditor = nil
-		}
-		c.Commitments = append(c.Commitments, k)
-		c.scope.Commitments.Add(k.Name, expr.Subject{Parties: c.link(p.Key, k.Debtor, k.Creditor)})
-	}
-	return ok
-}
-
 func (c *checker) clocks(n *yamldoc.Node) {
 	for _, p := range c.Pairs(n, "clocks") {
 		r := c.role(p.Key, "a role")
-		ahead, _ := c.Int(p.Value, titled("the clock of", p.Key), -maxTicks, maxTicks)
+		ahead, _ := c.number(p.Value, titled("the clock of", p.Key), -maxTicks, maxTicks)
 		if r != nil {
 			r.Clock = model.Tick(ahead)
 		}
 	}
 }
 
-func (c *checker) replies(n *yamldoc.Node) {
-	fields := c.Fields(n, "replies", repliesKeys...)
-	rules := pfp.Rules{
-		Admit: choice(c, fields["admit"], "replies.admit", pfp.AdmitRecorded, pfp.AdmitRetractable, pfp.AdmitRecorded),
-		Timed: choice(c, fields["timed"], "replies.timed", pfp.TimedReceived, pfp.TimedSent, pfp.TimedReceived),
-	}
-	var byRole []yamldoc.Pair
-	if match := fields["match"]; match != nil && match.Kind == yamldoc.Map {
-		byRole = match.Pairs
-	} else {
-		rules.Match = choice(c, match, "replies.match", pfp.MatchAny, pfp.MatchDialogue, pfp.MatchAny)
-	}
-	for _, r := range c.Roles {
-		r.Rules = rules
-	}
-	for _, p := range byRole {
+func (c *checker) crashes(n *yamldoc.Node) {
+	for _, p := range c.Pairs(n, "crashes") {
 		r := c.role(p.Key, "a role")
-		if rule := p.Value.Text; rule == pfp.MatchID.String() || rule == pfp.MatchDialogue.String() {
-			c.Errorf(p.Value, "%s needs both parties, so it cannot be the rule of one role: write `match: %[1]s`", rule)
-		} else if r != nil {
-			r.Rules.Match = choice(c, p.Value, "replies.match", pfp.MatchAny, pfp.MatchEarliestDeadline, pfp.MatchAny)
+		what := titled("the crashes of", p.Key)
+		fields := c.fields(p.Value, what, crashKeys)
+		if fields != nil && fields["forgets"] == nil {
+			c.Errorf(p.Key, "say what a crash of %.60s loses: `forgets: [VARIABLE, COMMITMENT]`, or `forgets: []`", p.Key.Text)
+		}
+		if r == nil {
+			continue
+		}
+		r.Crash = &Crash{Times: 1, Down: Unlimited}
+		c.scope.Roles.Items[c.index(r)].Crashes = true
+		if times, ok := c.number(fields["times"], "times", 0, maxTimes); ok {
+			r.Crash.Times = times
+		}
+		switch down := fields["down"]; {
+		case down != nil && down.Text == "forever":
+			r.Crash.Forever = true
+		case down == nil || down.Text != "unbounded":
+			r.Crash.Down = c.ticks(down, "down", 0, "unbounded", "forever")
+		}
+		for _, item := range c.List(fields["forgets"], "forgets") {
+			c.forget(r, item)
 		}
 	}
 }
 
-func (c *checker) network(n *yamldoc.Node) {
-	fields := c.Fields(n, "network", networkKeys...)
-	net := &c.Network
-	net.Order, net.Delay = choice(c, fields["order"], "network.order", Sync, Unordered, Sync), Unlimited
-	if delay := fields["delay"]; delay != nil && delay.Text != "unbounded" {
-		if ticks, ok := c.Int(delay, "network.delay", 0, maxTicks, "unbounded"); ok {
-			net.Delay = model.Tick(ticks)
-		}
-	}
-	net.Lose, _ = c.Int(fields["lose"], "network.lose", 0, maxTimes)
-	net.Duplicate, _ = c.Int(fields["duplicate"], "network.duplicate", 0, maxTimes)
-	if order := fields["order"]; order != nil && order.Text != Sync.String() {
+// forget adds a variable or a commitment, or both if they share the name, to what a role's crashes lose.
+func (c *checker) forget(r *Role, n *yamldoc.Node) {
+	name, ok := c.Text(n, "an entry of forgets")
+	if !ok || c.unsound || c.Full() {
 		return
 	}
-	needsFlight := func(key string, set bool) {
-		if set {
-			c.Errorf(fields[key], "network.%s needs `order: fifo` or `unordered`: with sync, nothing is in flight", key)
-		}
+	own := &c.scope.Roles.Items[c.index(r)].Variables
+	v, isVariable := own.Get(name)
+	if isVariable {
+		r.Crash.Variables = appendOnce(r.Crash.Variables, c.Variables[v.Number])
 	}
-	needsFlight("delay", net.Delay != Unlimited)
-	needsFlight("lose", net.Lose > 0)
-	needsFlight("duplicate", net.Duplicate > 0)
+	i, isCommitment := c.scope.Commitments.Find(name)
+	switch {
+	case isCommitment && c.Commitments[i].involves(r):
+		r.Crash.Commitments = appendOnce(r.Crash.Commitments, c.Commitments[i])
+	case isVariable:
+	case isCommitment:
+		c.Errorf(n, "%.60s is no party to %.60s, so it has no copy to forget", r.Name, name)
+	case strings.Contains(name, "("):
+		c.Errorf(n, "a table or a commitment is forgotten as a whole: write its name alone")
+	default:
+		c.Errorf(n, "%.60s has no variable or commitment %s%s", r.Name, yamldoc.Quote(name),
+			nearmiss.Hint(name, slices.Concat(own.Names, c.scope.Commitments.Names)))
+	}
+}
+
+func appendOnce[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
 }

@@ -12,11 +12,8 @@ import (
 // method turns into text, and its Parse method back.
 type Domain = expr.Domain
 
-// Field is a field of a message, a parameter of a move, or a key of a commitment.
-type Field struct {
-	Name   string
-	Domain *Domain
-}
+// Field is a field of a message, a parameter of a move, or a key of a commitment. It has a Name and a Domain.
+type Field = expr.Field
 
 // Variable is a value, or a table of them, that each agent of a role has.
 type Variable struct {
@@ -72,8 +69,21 @@ type Keys []Key
 
 // Key is a constant or a symbol, or else a field of the message or parameter of the move.
 type Key struct {
-	Field int // its position, or -1 for a constant
-	Value int // of a constant
+	Field int    // its position, or -1 for a constant
+	Value int    // of a constant
+	Text  string // as written
+}
+
+// String gives the keys in their brackets, as a job writes them after the commitment's name; "" if there are none.
+func (k *Keys) String() string {
+	if k == nil {
+		return ""
+	}
+	words := make([]string, len(*k))
+	for i, key := range *k {
+		words[i] = key.Text
+	}
+	return "(" + strings.Join(words, ", ") + ")"
 }
 
 // Values gives the keys, given the values of the fields or parameters.

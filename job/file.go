@@ -24,7 +24,25 @@ type File struct {
 	name     string
 	root     *yamldoc.Node // without `variants`
 	variants []string
-	changes  map[string][]yamldoc.Pair
+	byName   map[string]*variant
+}
+
+// variant is some changes to the job as written, or to an earlier variant.
+type variant struct {
+	key     *yamldoc.Node
+	from    *variant
+	changes []yamldoc.Pair
+	size    int // of its changes, and those that it starts from
+}
+
+// changes gives all that makes a variant of the job as written, in order.
+func (f *File) changes(name string) []yamldoc.Pair {
+	var chain [][]yamldoc.Pair
+	for v := f.byName[name]; v != nil; v = v.from {
+		chain = append(chain, v.changes)
+	}
+	slices.Reverse(chain)
+	return slices.Concat(chain...)
 }
 
 // Load reads the job file at a path.
@@ -53,7 +71,7 @@ func Parse(filename string, text []byte) (*File, error) {
 	if root == nil || !c.format(root) {
 		return nil, c.Err()
 	}
-	f := &File{name: filename, changes: map[string][]yamldoc.Pair{}}
+	f := &File{name: filename, byName: map[string]*variant{}}
 	f.root = root.Without("variants")
 	f.readVariants(&c, root.Get("variants"))
 	if c.Err() != nil {
@@ -64,18 +82,40 @@ func Parse(filename string, text []byte) (*File, error) {
 }
 
 func (f *File) readVariants(c *checker, n *yamldoc.Node) {
-	limit := min(maxVariants, maxWork/f.root.Size())
+	limit, inherited := min(maxVariants, maxWork/f.root.Size()), 0
 	for i, p := range c.Pairs(n, "variants") {
-		if i == limit {
-			c.Errorf(p.Key, "more than the limit of %d variants for a job of this size", limit)
+		if i == limit || inherited > maxWork {
+			c.Errorf(p.Key, "more than the limit of %d variants for a job of this size", i)
 			f.variants = nil
 			return
 		}
-		if c.name(p.Key, "variant") {
-			f.variants = append(f.variants, p.Key.Text)
-			f.changes[p.Key.Text] = c.Pairs(p.Value, "variant "+p.Key.Text)
+		if !c.name(p.Key, "variant") {
+			continue
 		}
+		v := &variant{key: p.Key, changes: c.Pairs(p.Value, "variant "+p.Key.Text), size: p.Value.Size()}
+		if len(v.changes) > 0 && v.changes[0].Key.Text == "from" {
+			v.from, v.changes = f.earlier(c, v.changes[0].Value, n), v.changes[1:]
+			if v.from == nil {
+				continue
+			}
+			v.size += v.from.size
+			inherited += v.from.size
+		}
+		f.variants, f.byName[p.Key.Text] = append(f.variants, p.Key.Text), v
 	}
+}
+
+// earlier reads the value of a variant's `from`, and gives nil if it is in error.
+func (f *File) earlier(c *checker, n, variants *yamldoc.Node) *variant {
+	name, ok := c.Text(n, "from")
+	switch {
+	case !ok || f.byName[name] != nil || c.Full():
+	case variants.Get(name) != nil:
+		c.Errorf(n, "a variant can start only from one that is written before it, and %.60s is not", name)
+	default:
+		c.Errorf(n, "unknown variant %s%s", yamldoc.Quote(name), nearmiss.Hint(name, f.variants))
+	}
+	return f.byName[name]
 }
 
 // Variants gives the names of the file's variants in the order written. The job as written, "", is not among them.
@@ -84,7 +124,7 @@ func (f *File) Variants() []string { return slices.Clone(f.variants) }
 // Job checks and gives one of the file's jobs: a variant, or for "" the job as written. Each setting has the form
 // `dotted.key=VALUE`, with VALUE in YAML, and is applied after the variant.
 func (f *File) Job(variant string, settings ...string) (*Job, error) {
-	if _, ok := f.changes[variant]; !ok && variant != "" {
+	if f.byName[variant] == nil && variant != "" {
 		hint := nearmiss.Hint(variant, f.variants)
 		return nil, fmt.Errorf("%s has no variant %s%s", f.name, yamldoc.Quote(variant), hint)
 	}

@@ -23,7 +23,7 @@ func (j *Job) MarshalJSON() ([]byte, error) {
 
 // document writes the tree of a job that has no errors.
 func document(root *yamldoc.Node, j *Job) string {
-	var w jsonWriter
+	w := jsonWriter{constants: len(root.Get("define").Keys()) > 0}
 	w.object(root, func(_ int, section string, n *yamldoc.Node) {
 		switch section {
 		case "name":
@@ -32,10 +32,14 @@ func document(root *yamldoc.Node, j *Job) string {
 			w.text(j.About)
 		case "moves":
 			w.object(n, func(i int, _ string, n *yamldoc.Node) { w.move(n, j.Moves[i]) })
+		case "vars", "messages", "commitments", "crashes":
+			w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.object(n, w.field) })
+		case "log":
+			w.object(n, w.logEntry)
 		case "properties":
 			own := j.Properties[len(j.Properties)-len(n.Pairs):]
 			w.object(n, func(i int, _ string, n *yamldoc.Node) { w.property(n, own[i]) })
-		case "replies", "network", "clocks", "expect", "commitments":
+		case "replies", "network", "clocks", "expect", "define":
 			w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.value(n) })
 		default:
 			w.value(n)
@@ -44,11 +48,34 @@ func document(root *yamldoc.Node, j *Job) string {
 	return w.String()
 }
 
-type jsonWriter struct{ strings.Builder }
+type jsonWriter struct {
+	strings.Builder
+	constants bool // tokens can name some, and so are kept as written
+}
+
+// field writes a value of an entry, in which only `with` is a mapping that can be null.
+func (w *jsonWriter) field(_ int, key string, n *yamldoc.Node) {
+	if key == "with" && n.Kind == yamldoc.Null {
+		w.WriteString("null")
+	} else {
+		w.value(n)
+	}
+}
+
+// logEntry keeps paths and names exactly, since they are another program's.
+func (w *jsonWriter) logEntry(_ int, key string, n *yamldoc.Node) {
+	if key == "with" || key == "names" || n.Empty() {
+		w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.text(n.Text) })
+	} else {
+		w.text(n.Text)
+	}
+}
 
 func (w *jsonWriter) move(n *yamldoc.Node, m *Move) {
-	w.object(n, func(_ int, key string, n *yamldoc.Node) {
+	w.object(n, func(i int, key string, n *yamldoc.Node) {
 		switch {
+		case key == "say" && w.constants, n.Empty():
+			w.value(n)
 		case key == "say" && n.Kind == yamldoc.List:
 			w.series("[]", len(m.Say), func(i int) { w.text(m.Say[i].String()) })
 		case key == "say":
@@ -56,17 +83,17 @@ func (w *jsonWriter) move(n *yamldoc.Node, m *Move) {
 		case key == "when":
 			w.expression(n, m.When)
 		default:
-			w.value(n)
+			w.field(i, key, n)
 		}
 	})
 }
 
 func (w *jsonWriter) property(n *yamldoc.Node, p *Property) {
 	w.object(n, func(_ int, key string, n *yamldoc.Node) {
-		switch key {
-		case "for":
+		switch {
+		case key == "for", key == "within", n.Empty():
 			w.value(n)
-		case "eventually":
+		case key == "eventually":
 			w.expression(n, p.Eventually)
 		default:
 			w.expression(n, p.Body)
@@ -89,6 +116,8 @@ func (w *jsonWriter) value(n *yamldoc.Node) {
 		w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.value(n) })
 	case n.Kind == yamldoc.List:
 		w.series("[]", len(n.Items), func(i int) { w.value(n.Items[i]) })
+	case n.Text == "true" || n.Text == "false":
+		w.WriteString(n.Text)
 	case err == nil:
 		w.WriteString(strconv.Itoa(number))
 	default:

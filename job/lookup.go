@@ -68,23 +68,29 @@ func (j *Job) WithAgents(n int) (*Job, error) {
 	return fixed, err
 }
 
-// aged is a move whose age the guards of a role read.
-type aged struct{ holder, move string }
+// aged is a move or a message whose age the guards of a role read.
+type aged struct{ holder, subject string }
 
-// AgeLimit gives the largest number that any guard of the holder's role compares the age of m with. The age is running
-// until it exceeds that. If no such guard reads it, read is false and it never runs.
+// AgeLimit gives the largest number that any guard of the holder's role compares the age of m with, whether or not m is
+// a message. The age is running until it exceeds that. If no such guard reads it, read is false and it never runs.
 func (j *Job) AgeLimit(holder *Role, m *Move) (limit int, read bool) {
-	limit, read = j.ageLimits[aged{holder.Name, m.Name}]
+	return j.AgeLimitOf(holder, m.Name)
+}
+
+// AgeLimitOf is [Job.AgeLimit] for the move or the message with this name.
+func (j *Job) AgeLimitOf(holder *Role, name string) (limit int, read bool) {
+	limit, read = j.ageLimits[aged{holder.Name, name}]
 	return limit, read
 }
 
-func ageLimits(j *Job) map[aged]int {
+// ageLimits takes the names of the moves and messages in the numbering that they share.
+func ageLimits(moves []*Move, subjects []string) map[aged]int {
 	limits := map[aged]int{}
-	for _, m := range j.Moves {
+	for _, m := range moves {
 		expr.Walk(m.When, func(e expr.Expr) {
 			if b, ok := e.(*expr.Binary); ok {
 				if q, ok := b.X.(*expr.Query); ok && q.Func == expr.Age {
-					key := aged{m.By.Name, j.Moves[q.Subject].Name}
+					key := aged{m.By.Name, subjects[q.Subject]}
 					limits[key] = max(limits[key], b.Y.(*expr.Number).Value)
 				}
 			}

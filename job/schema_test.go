@@ -2,6 +2,7 @@ package job_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -52,7 +53,26 @@ var rootSchema = sync.OnceValue(func() (s *schema) {
 	return s
 })
 
-func meetsSchema(value any) bool { return rootSchema().allows(value) }
+func meetsSchema(value any) bool { return rootSchema().allows(leavingOutEmpty(value)) }
+
+// leavingOutEmpty does what the reader does with an empty list or mapping. The schema has only the usual form of each
+// value, so that an editor does not offer [] for all of them.
+func leavingOutEmpty(value any) any {
+	mapping, ok := value.(map[string]any)
+	if !ok {
+		return value
+	}
+	rest := map[string]any{}
+	for key, item := range mapping {
+		switch text := fmt.Sprint(item); {
+		case text != "[]" && text != "map[]", key == "forgets", key == "check":
+			rest[key] = leavingOutEmpty(item)
+		case key == "moves":
+			rest[key] = nil
+		}
+	}
+	return rest
+}
 
 func (s *schema) resolved() *schema {
 	if s.Ref != "" {
@@ -143,7 +163,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 				}
 				text, _ := json.Marshal(root)
 				_, err := readAll(string(text))
-				allowed, strict := meetsSchema(root), had && value != removed && exact.MatchString(path)
+				allowed, strict := meetsSchema(root), had && !dependsOnTheRest(value, path) && exact.MatchString(path)
 				if err == nil && !allowed || err != nil && allowed && strict {
 					t.Errorf("%s: %v: the schema says %t, and the reader %v", path, value, allowed, err)
 				}
@@ -156,6 +176,13 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		}
 	}
 	vary("", root.(map[string]any))
+}
+
+// dependsOnTheRest reports whether a value leaves the key out, or could name a constant where the path takes a number.
+func dependsOnTheRest(value any, path string) bool {
+	_, isText := value.(string)
+	numeric := regexp.MustCompile(`^\.(roles|clocks)|(delay|lose|duplicate|times)$`).MatchString(path)
+	return slices.Contains([]string{"removed", "[]", "map[]"}, fmt.Sprint(value)) || isText && numeric
 }
 
 // TestSchemaHasTheReadersWords compares the schema with what the reader says it expected.

@@ -26,20 +26,21 @@ type reading struct {
 	file     *File
 	settings []string
 	changes  []yamldoc.Pair // the settings, parsed
-	memo     expr.Memo
+	expanded int            // characters that definitions have added, over all the jobs so far
 
 	asWritten, withSettings func() Errors // the errors without any variant
 }
 
 func (f *File) reading(settings []string, changes []yamldoc.Pair) *reading {
-	r := &reading{file: f, settings: settings, changes: changes, memo: expr.Memo{}}
+	r := &reading{file: f, settings: settings, changes: changes}
 	r.asWritten, r.withSettings = r.errorsWith(nil), r.errorsWith(changes)
 	return r
 }
 
 func (r *reading) check(changes []yamldoc.Pair) (*Job, Errors) {
-	c := checker{scope: expr.Scope{Memo: r.memo}}
+	var c checker
 	j := c.job(c.edit(r.file.root, changes))
+	r.expanded += c.scope.Expanded
 	return j, c.Errors()
 }
 
@@ -55,7 +56,12 @@ func (r *reading) all(c *yamldoc.Checker) (jobs []*Job) {
 	for _, variant := range append([]string{""}, r.file.variants...) {
 		j, errs := r.job(variant)
 		jobs = append(jobs, j)
-		if c.Add(errs...); c.Full() {
+		c.Add(errs...)
+		if r.expanded > maxExpansion && c.Err() == nil {
+			c.Errorf(r.file.byName[variant].key, "written out in each variant, the definitions add more than the limit of "+
+				"%d characters in all", maxExpansion)
+		}
+		if c.Full() || r.expanded > maxExpansion {
 			break
 		}
 	}
@@ -64,10 +70,10 @@ func (r *reading) all(c *yamldoc.Checker) (jobs []*Job) {
 
 // job blames the variant or the settings for each error that the job does not have without them.
 func (r *reading) job(variant string) (*Job, Errors) {
-	j, errs := r.check(slices.Concat(r.file.changes[variant], r.changes))
+	j, errs := r.check(append(r.file.changes(variant), r.changes...))
 	inVariant := func() Errors { return errs }
 	if len(r.settings) > 0 {
-		inVariant = r.errorsWith(r.file.changes[variant])
+		inVariant = r.errorsWith(r.file.changes(variant))
 	}
 	for _, e := range errs {
 		var causes []string
@@ -86,16 +92,21 @@ func (r *reading) job(variant string) (*Job, Errors) {
 func (c *checker) edit(root *yamldoc.Node, changes []yamldoc.Pair) *yamldoc.Node {
 	var allowed []yamldoc.Pair
 	for _, p := range changes {
-		path := strings.Split(p.Key.Text, ".")
+		path := yamldoc.Path(p.Key.Text)
 		last, known := path[len(path)-1], keysOf(path[:len(path)-1])
+		heading, _, _ := strings.Cut(last, "(")
 		switch {
 		case path[0] == "variants":
 			c.Errorf(p.Key, "variants cannot be changed by a variant or by %s", settingFlag)
+		case p.Key.Text == "from":
+			c.Errorf(p.Key, "`from` must be the first key of a variant")
+		case p.Value.Kind == yamldoc.Null && len(path) == 3 && path[0] == "log": // its names are another program's
+			allowed = append(allowed, p)
 		case p.Value.Kind == yamldoc.Null && known != nil && !slices.Contains(known, last) && !c.Full():
 			c.UnknownKey(p.Key, last, yamldoc.Quote(p.Key.Text), known)
 		case p.Value.Kind == yamldoc.Null && strings.Contains(last, ":"): // as in {roles.b:3}
 			c.ErrorfAt(p.Key, strings.LastIndex(p.Key.Text, ":"), "put a space after the colon")
-		case p.Value.Kind == yamldoc.Null && last != "" && !expr.IsName(last):
+		case p.Value.Kind == yamldoc.Null && last != "" && !expr.IsName(heading):
 			c.Errorf(p.Key, "expected `dotted.key: value`, found %s", yamldoc.Quote(p.Key.Text))
 		default:
 			allowed = append(allowed, p)
@@ -114,4 +125,6 @@ func (c *checker) edit(root *yamldoc.Node, changes []yamldoc.Pair) *yamldoc.Node
 	return edited
 }
 
-var entryKinds = map[string]string{"roles": "role", "commitments": "commitment", "moves": "move", "properties": "property"}
+var entryKinds = map[string]string{
+	"roles": "role", "commitments": "commitment", "messages": "message", "moves": "move", "properties": "property",
+}

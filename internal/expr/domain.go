@@ -20,6 +20,26 @@ type Domain struct {
 	RoleName string
 }
 
+// Field is a field of a message, a parameter of a move, or a key of a commitment.
+type Field struct {
+	Name   string
+	Domain *Domain
+}
+
+// FieldNames lists the names of some fields.
+func FieldNames(fields []Field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// FindField gives the position of the field with a name, or -1.
+func FindField(fields []Field, name string) int {
+	return slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })
+}
+
 // DomainKind is the sort of a domain's values.
 type DomainKind uint8
 
@@ -67,6 +87,28 @@ func (d *Domain) Fit(value int) (stored int, ok bool) {
 	}
 	_, ok = d.Find(value)
 	return value, ok
+}
+
+// Numeric reports whether the values are numbers, as those of bool are.
+func (d *Domain) Numeric() bool { return d.Kind == Numbers || d.Kind == Bools }
+
+// Covers reports whether every value of e is in d, which must not be of agents.
+func (d *Domain) Covers(e *Domain) bool {
+	if d.Numeric() {
+		return e.Numeric() && d.Low <= e.Low && e.High <= d.High
+	}
+	return e.Kind == Symbols && d.shared(e) == e.Size()
+}
+
+// shared counts the symbols that two lists have in common.
+func (d *Domain) shared(e *Domain) (n int) {
+	sorted := slices.Sorted(slices.Values(e.Symbols))
+	for _, symbol := range d.Symbols {
+		if _, ok := slices.BinarySearch(sorted, symbol); ok {
+			n++
+		}
+	}
+	return n
 }
 
 // Format gives a value as a job or a log writes it. One that is outside a list of symbols is given as a number.

@@ -24,6 +24,8 @@ type Source string
 func (s Source) String() string { return string(s) }
 func (Source) expr()            {}
 
+func (s *Source) setSource(text Source) { *s = text }
+
 // Number is a literal or a constant. `true` is 1 and `false` is 0.
 type Number struct {
 	Source
@@ -161,7 +163,9 @@ func (o Op) String() string {
 }
 
 // Compares reports whether the operator is a comparison.
-func (o Op) Compares() bool { return Eq <= o && o <= Ge }
+func (o Op) Compares() bool { return slices.Contains(comparisons, o) }
+
+var comparisons = []Op{Eq, Ne, Lt, Le, Gt, Ge}
 
 // Fold is a kind of quantifier.
 type Fold uint8
@@ -174,7 +178,9 @@ const (
 	Sum
 )
 
-func (f Fold) String() string { return [...]string{"all", "any", "count", "sum"}[f] }
+var foldNames = []string{All: "all", Any: "any", Count: "count", Sum: "sum"}
+
+func (f Fold) String() string { return foldNames[f] }
 
 // Func is what a query counts.
 type Func uint8
@@ -199,12 +205,13 @@ const (
 	Conditional
 )
 
-func (f Func) String() string {
-	return [...]string{
-		"accepted", "active", "fulfilled", "violated", "cancelled", "performed", "failed",
-		"sent", "received", "open", "expired", "agreed", "refused", "age", "made", "conditional",
-	}[f]
+// Functions has the name of each [Func].
+var Functions = []string{
+	"accepted", "active", "fulfilled", "violated", "cancelled", "performed", "failed",
+	"sent", "received", "open", "expired", "agreed", "refused", "age", "made", "conditional",
 }
+
+func (f Func) String() string { return Functions[f] }
 
 // OfMove reports whether the function takes a move or a message, not a commitment.
 func (f Func) OfMove() bool {

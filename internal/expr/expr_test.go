@@ -16,15 +16,15 @@ const (
 
 func testScope() *Scope {
 	s := &Scope{}
-	s.Roles.Add("boss", Role{1})
-	s.Roles.Add("worker", Role{2})
-	s.Roles.Add("bank", Role{1})
-	s.Roles.Add("crowd", Role{1000})
+	s.Roles.Add("boss", Role{Agents: 1})
+	s.Roles.Add("worker", Role{Agents: 2})
+	s.Roles.Add("bank", Role{Agents: 1})
+	s.Roles.Add("crowd", Role{Agents: 1000})
 	s.Commitments.Add("task", Subject{Parties: [2]int{worker, boss}})
 	s.Commitments.Add("loan", Subject{Parties: [2]int{boss, bank}})
 	s.Moves.Add("ask", Subject{Parties: [2]int{boss, worker}, Proposes: true})
 	s.Moves.Add("agree", Subject{Parties: [2]int{worker, boss}})
-	s.Moves.Add("work", Subject{Parties: [2]int{worker, boss}, Deed: true})
+	s.Moves.Add("work", Subject{Parties: [2]int{worker, boss}, Silent: true, Deed: true})
 	s.Moves.Add("beg", Subject{Parties: [2]int{boss, bank}, Proposes: true})
 	return s
 }
@@ -32,9 +32,9 @@ func testScope() *Scope {
 // A reader puts a text in one of the places where an expression can stand.
 type reader func(string) (Expr, []Error)
 
-func toWorker(text string) (Expr, []Error) { return testScope().Guard(text, boss, worker) }
-func toBank(text string) (Expr, []Error)   { return testScope().Guard(text, boss, bank) }
-func toBoss(text string) (Expr, []Error)   { return testScope().Guard(text, worker, boss) }
+func toWorker(text string) (Expr, []Error) { return testScope().Guard(text, Mover{By: boss, Peer: worker}) }
+func toBank(text string) (Expr, []Error)   { return testScope().Guard(text, Mover{By: boss, Peer: bank}) }
+func toBoss(text string) (Expr, []Error)   { return testScope().Guard(text, Mover{By: worker, Peer: boss}) }
 func property(text string) (Expr, []Error) { return testScope().Property(text, nil) }
 func forW(text string) (Expr, []Error) {
 	return testScope().Property(text, []Name{{Name: "w", Role: worker, Slot: 0}})
@@ -155,27 +155,26 @@ var faults = []struct {
 	{property, "‸count", "for NAME in ROLE"},
 	{property, "any(1 for w in ‸wroker)", `did you mean "worker"?`},
 	{property, "any(1 for ‸self in worker)", "is a keyword"},
-	{property, "any(v != w for w in worker ‸for v in worker)", "put one inside another"},
-	{property, "any(1 for w in worker‸, v in worker)", "binds one name"},
+	{property, "any(1 for w in worker‸, v in worker)", "its own `for`"},
 	{property, "any(1 for w in worker) or ‸w == boss", "no `for` binds it"},
 	{property, "‸worker.sent(agree)", "has several agents"},
 	{property, "‸worker1.sent(agree)", "interchangeable"},
 	{property, "boss.sent(‸ask)", "say which"},
 	{property, "‸sent(beg)", "whose record"},
-	{property, "‸self.sent(beg)", "for guards only"},
-	{property, "boss.sent(ask, ‸peer)", "for guards only"},
+	{property, "‸self.sent(beg)", "for guards and statements only"},
+	{property, "boss.sent(ask, ‸peer)", "for guards and statements only"},
 	{property, "boss.‸age(beg) > 1", "for guards only"},
 	{property, "boss.‸acepted(loan)", `did you mean "accepted"?`},
 	{property, "boss.accepted(‸beg)", `"beg" is a move`},
 	{property, "boss.sent(‸loan)", `"loan" is a commitment`},
 	{property, "boss.sent(‸)", "the name of a move"},
 	{property, "boss.sent(beg, bank‸, bank)", "expected"},
-	{property, "‸boss", "can only be compared"},
-	{property, "‸boss < bank", "can only be compared"},
-	{property, "‸boss == 1", "can only be compared"},
-	{property, "1 == ‸boss", "can only be compared"},
-	{property, "count(‸w for w in worker)", "can only be compared"},
-	{property, "any(1 for w in worker if ‸w)", "can only be compared"},
+	{property, "‸boss", "an agent, not a number"},
+	{property, "‸boss < bank", "cannot be compared"},
+	{property, "‸boss == 1", "cannot be compared"},
+	{property, "‸1 == boss", "cannot be compared"},
+	{property, "count(‸w for w in worker)", "an agent, not a number"},
+	{property, "any(1 for w in worker if ‸w)", "an agent, not a number"},
 	{toWorker, "‸quiet", "for properties only"},
 	{toWorker, "‸ask", "put it in a query"},
 	{toWorker, "‸peer.accepted(task)", "another agent's record"},
@@ -194,7 +193,7 @@ var faults = []struct {
 	{toWorker, "open(‸agree)", "proposes nothing"},
 	{toWorker, "refused(‸agree)", "proposes nothing"},
 	{toWorker, "received(‸work)", "makes no utterance"},
-	{toBoss, "age(‸work) > 1", "makes no utterance"},
+	{toWorker, "‸age(work) > 1", "is made by worker"},
 	{toBoss, "‸performed(loan)", "worker is neither"},
 	{toBoss, "‸age(beg) > 1", "worker is neither"},
 	{toWorker, "accepted(loan, ‸peer)", "can only be 0"},

@@ -12,6 +12,7 @@ import (
 type Word struct {
 	Text string
 	At   int
+	In   string // the definition whose body has it, if any; At is then where that is used
 }
 
 // String names the word in a message.
@@ -22,7 +23,7 @@ func (w Word) String() string {
 	return fmt.Sprintf("%.60q", w.Text)
 }
 
-var longSigns = []string{"==", "!=", "<=", ">=", "..", "&&", "||", "=>", "->", "<>"}
+var longSigns = []string{"==", "!=", "<=", ">=", "..", "&&", "||", "=>", "->", "<>", ":=", "+=", "-="}
 
 // Words splits an expression or a token into at most limit words. The last is empty if that is all of the text.
 func Words(text string, limit int) []Word {
@@ -39,7 +40,7 @@ func Words(text string, limit int) []Word {
 		default:
 			_, size = utf8.DecodeRuneInString(rest)
 		}
-		words = append(words, Word{rest[:size], len(text) - len(rest)})
+		words = append(words, Word{Text: rest[:size], At: len(text) - len(rest)})
 		rest = rest[size:]
 	}
 	return words
@@ -59,11 +60,15 @@ func IsName(text string) bool {
 // IsNumber reports whether text is decimal digits.
 func IsNumber(text string) bool { return text != "" && strings.TrimLeft(text, "0123456789") == "" }
 
-// Keywords cannot name a role or an agent. Moves and commitments may have any name: their place tells what they are.
+// Keywords cannot name a role, a value or an agent. Moves, messages, fields and commitments may have any name: their
+// place tells what they are.
 var Keywords = []string{
 	"implies", "or", "and", "not", "true", "false", "quiet", "all", "any", "count", "sum", "for", "in", "if",
 	"self", "peer",
 }
+
+// StatementWords cannot name a variable or a definition either.
+var StatementWords = []string{"send", "assert", "else", "to", "none"}
 
 // Tidy makes each run of white space one space, so that an expression is the same however it was laid out.
 func Tidy(text string) string { return strings.Join(strings.Fields(text), " ") }

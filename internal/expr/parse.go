@@ -2,7 +2,6 @@ package expr
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -12,96 +11,121 @@ const maxErrors = 10 // in one expression
 // text, so every rule returns at once.
 type parser struct {
 	scope *Scope
-	guard bool
+	view
 	bound []Name
 
-	words   []Word
+	words   []piece
 	next    int
-	tidy    string      // the text, as Tidy has it
-	starts  []int       // where each word is in tidy
-	forOf   map[int]int // for the index of a bracket, that of the `for` directly within it
+	forOf   map[int]int // for the index of a bracket, or for outermost, that of the first `for` directly within it
 	nesting int
 
-	product, unrolled int64
-	meanings          map[string]meaning
+	product  int64 // how often what is being parsed is evaluated
+	unrolled int64 // terms so far, each counted that often
 
 	errors  []Error
 	stopped bool
 }
 
-// Agents and ages are terms that only a comparison may use. The parser passes them up in these wrappers.
-type (
-	agentTerm struct {
-		Source
-		agent Name
-		word  Word
-	}
-	ageTerm struct {
-		*Query
-		word Word
-	}
-)
+// outermost stands for a bracket around the whole text.
+const outermost = -1
 
-func (p *parser) whole(text string) Expr {
-	p.words = Words(text, MaxWords+1)
-	if last := p.words[len(p.words)-1]; last.Text != "" {
-		p.fail(last, "the expression is longer than the limit of %d names, numbers and signs", MaxWords)
-	}
-	p.tidy = Tidy(text)
-	p.survey()
-	e := p.expression()
-	p.expect("", "an operator")
-	return p.value(e)
+// view is who reads an expression, and so which names it can use.
+type view struct {
+	place        place
+	mover        Mover // unless in a property
+	self         Name  // likewise
+	firstVisible int   // among the bound names
 }
 
-// survey matches the brackets and finds each `for`, since a quantifier's variable is used before it is declared.
+type place uint8
+
+const (
+	inProperty place = iota
+	inGuard
+	inStatement
+)
+
+func (p *parser) whole(text string) (Expr, []Error) {
+	p.load(text)
+	t := p.expression()
+	p.expect("", "an operator")
+	e := p.value(t)
+	return e, p.errors
+}
+
+func (p *parser) lex(text string) {
+	p.words = layOut(pieces(Words(text, MaxWords+1)))
+	if last := p.words[len(p.words)-1]; last.Text != "" {
+		p.fail(last.Word, "the expression is longer than the limit of %d names, numbers and signs", MaxWords)
+	}
+}
+
+// load makes a text ready for parsing, with its definitions written out.
+func (p *parser) load(text string) {
+	p.lex(text)
+	p.survey()
+	if slices.ContainsFunc(p.words, func(w piece) bool { return p.scope.Macros.Has(w.Text) }) {
+		written := p.words
+		p.words = nil
+		p.expand(written, 0)
+		p.survey()
+	}
+}
+
+// survey matches the brackets and finds each `for`, since the name that it binds is used before it is declared.
 func (p *parser) survey() {
-	var open []int
-	p.starts, p.forOf = make([]int, len(p.words)), map[int]int{}
+	open := []int{outermost}
+	p.forOf = map[int]int{}
 	for i, w := range p.words {
-		if i > 0 {
-			before := p.words[i-1]
-			p.starts[i] = p.starts[i-1] + len(before.Text) + min(1, w.At-before.At-len(before.Text))
-		}
-		if IsName(w.Text) {
-			p.uses(w.Text)
-		}
-		switch {
+		switch within := open[len(open)-1]; {
 		case w.Text == "(":
 			open = append(open, i)
-		case w.Text == ")" && len(open) == 0:
-			p.fail(w, "this ) has no ( before it")
+		case w.Text == ")" && within == outermost:
+			p.fail(w.Word, "this ) has no ( before it")
 		case w.Text == ")":
 			open = open[:len(open)-1]
-		case w.Text != "for" || len(open) == 0:
-		case p.forOf[open[len(open)-1]] != 0:
-			p.fail(w, "a quantifier binds one name; put one inside another, as in `any(any(… for y in ROLE) for x in ROLE)`")
-		default:
-			p.forOf[open[len(open)-1]] = i
+		case w.Text == "for" && p.forOf[within] == 0 && p.binds(i):
+			p.forOf[within] = i
 		}
 	}
-	if len(open) > 0 {
-		p.fail(p.words[open[len(open)-1]], "this ( is never closed")
+	if within := open[len(open)-1]; within != outermost {
+		p.fail(p.words[within].Word, "this ( is never closed")
 	}
+}
+
+// binds tells the keyword `for` from a message or a field of that name.
+func (p *parser) binds(i int) bool {
+	if i == 0 || i+1 == len(p.words) || p.words[i-1].Text == "." || p.words[i+1].Text == "." {
+		return false
+	}
+	return i > 1 || p.words[0].Text != "send"
 }
 
 // since gives the text from the word with this index to the last one taken.
 func (p *parser) since(first int) Source {
-	if p.stopped {
+	if p.stopped || p.words[first].text != p.words[p.next-1].text {
 		return ""
 	}
-	return Source(p.tidy[p.starts[first] : p.starts[p.next-1]+len(p.words[p.next-1].Text)])
+	return Source((*p.words[first].text)[p.words[first].start:p.words[p.next-1].end])
 }
 
 func (p *parser) peek() Word {
 	if p.stopped || p.next >= len(p.words) {
 		return Word{}
 	}
-	return p.words[p.next]
+	return p.words[p.next].Word
+}
+
+// ahead gives the text of the word that is n after the next.
+func (p *parser) ahead(n int) string {
+	if p.stopped || p.next+n < 0 || p.next+n >= len(p.words) {
+		return ""
+	}
+	return p.words[p.next+n].Text
 }
 
 func (p *parser) take(text string) bool {
-	if p.stopped || p.peek().Text != text {
+	if p.stopped || p.ahead(0) != text {
 		return false
 	}
 	p.next++
@@ -115,18 +139,32 @@ func (p *parser) expect(text, wanted string) {
 	}
 }
 
-// stumbles are the signs of other languages, with what to write instead.
-var stumbles = map[string]string{
+func (p *parser) name(what string) Word {
+	w := p.peek()
+	if !IsName(w.Text) {
+		p.unexpected(what)
+	}
+	p.next++
+	return w
+}
+
+// foreignSigns are the signs of other languages, with what to write instead.
+var foreignSigns = map[string]string{
 	"&&": "and", "&": "and", "||": "or", "|": "or", "!": "not", "=": "==", "<>": "!=", "=>": "implies", "->": "implies",
 	"≤": "<=", "≥": ">=", "≠": "!=", "AND": "and", "OR": "or", "NOT": "not",
 }
 
 func (p *parser) unexpected(wanted string) {
-	if w := p.peek(); stumbles[w.Text] != "" {
-		p.fail(w, "write %q in place of %s", stumbles[w.Text], w)
-	} else if strings.ContainsAny(w.Text, "“”„‘’") {
+	switch w := p.peek(); {
+	case foreignSigns[w.Text] != "":
+		p.fail(w, "write %q in place of %s", foreignSigns[w.Text], w)
+	case strings.ContainsAny(w.Text, "“”„‘’"):
 		p.fail(w, "%s is not a quote to YAML; use straight quotes", w)
-	} else {
+	case w.Text == "[":
+		p.fail(w, "write round brackets in place of square ones, as in `seen(k)` and `state in (idle, done)`")
+	case w.Text == `"` || w.Text == "'":
+		p.fail(w, "expected %s, found a quote; a symbol is written without quotes", wanted)
+	default:
 		p.fail(w, "expected %s, found %s", wanted, w)
 	}
 }
@@ -144,28 +182,26 @@ func (p *parser) fail(w Word, format string, args ...any) {
 }
 
 // nested parses a rule one level further in.
-func (p *parser) nested(rule func() Expr) Expr {
-	if p.nesting++; p.nesting > MaxNesting {
+func (p *parser) nested(rule func() term) term {
+	p.nesting++
+	if p.nesting > MaxNesting {
 		p.fail(p.peek(), "the expression is nested deeper than the limit of %d levels", MaxNesting)
 	}
-	e := rule()
+	t := rule()
 	p.nesting--
-	return e
+	return t
 }
 
-// value reports a term that is used as a number but is none.
-func (p *parser) value(e Expr) Expr {
-	switch e := e.(type) {
-	case agentTerm:
-		p.errorf(e.word, "%s is an agent, which can only be compared with another, by == or !=", e.word)
-	case ageTerm:
-		p.errorf(e.word, "age must be the whole left side of a comparison with a number, as in `%.80s > 2`", e.Source)
+// countTerms adds to the terms that one evaluation can visit.
+func (p *parser) countTerms(at Word, terms int64) {
+	p.unrolled += terms
+	if p.unrolled > MaxUnrolled {
+		p.fail(at, "with its quantifiers written out, the expression has more than the limit of %d terms", MaxUnrolled)
 	}
-	return e
 }
 
-func (p *parser) operator(first, last Op) (Op, bool) {
-	for op := first; op <= last; op++ {
+func (p *parser) operator(ops ...Op) (Op, bool) {
+	for _, op := range ops {
 		if p.take(op.String()) {
 			return op, true
 		}
@@ -173,187 +209,161 @@ func (p *parser) operator(first, last Op) (Op, bool) {
 	return 0, false
 }
 
-// chain parses operands with any of a range of operators between them, and groups them to the left.
-func (p *parser) chain(first, last Op, operand func() Expr) Expr {
+// chain parses operands with any of some operators between them, and groups them to the left.
+func (p *parser) chain(operand func() term, ops ...Op) term {
 	start := p.next
 	x := operand()
 	for {
-		op, ok := p.operator(first, last)
+		op, ok := p.operator(ops...)
 		if !ok {
 			return x
 		}
 		left, right := p.value(x), p.value(operand())
-		x = &Binary{p.since(start), op, left, right}
+		x = term{Expr: &Binary{p.since(start), op, left, right}, word: x.word}
 	}
 }
 
-func (p *parser) expression() Expr {
+func (p *parser) expression() term {
 	start := p.next
-	x := p.chain(Or, Or, p.conjunction)
+	x := p.chain(p.conjunction, Or)
 	if !p.take("implies") {
 		return x
 	}
 	left, right := p.value(x), p.value(p.nested(p.expression))
-	return &Binary{p.since(start), Implies, left, right}
+	return term{Expr: &Binary{p.since(start), Implies, left, right}, word: x.word}
 }
 
-func (p *parser) conjunction() Expr { return p.chain(And, And, p.negation) }
+func (p *parser) conjunction() term { return p.chain(p.negation, And) }
 
-func (p *parser) negation() Expr {
-	start := p.next
-	if p.take("not") {
+func (p *parser) sum() term { return p.chain(p.term, Add, Sub) }
+
+func (p *parser) negation() term {
+	start, first := p.next, p.peek()
+	if !p.atField() && p.take("not") {
 		x := p.value(p.nested(p.negation))
-		return &Not{p.since(start), x}
+		return term{Expr: &Not{p.since(start), x}, word: first}
 	}
-	x := p.chain(Add, Sub, p.term)
-	op, ok := p.operator(Eq, Ge)
-	if !ok {
+	unrolled, expanded := p.unrolled, p.scope.Expanded
+	x := p.sum()
+	var e Expr
+	if op, ok := p.operator(comparisons...); ok {
+		y := p.sum()
+		e = p.compare(p.since(start), op, x, y)
+	} else if p.ahead(0) == "in" || p.ahead(0) == "not" && p.ahead(1) == "in" {
+		e = p.membership(start, x, p.unrolled-unrolled, p.scope.Expanded-expanded)
+	} else {
 		return x
 	}
-	right := p.peek()
-	y := p.chain(Add, Sub, p.term)
-	e := p.comparison(p.since(start), op, x, y, right)
 	second := p.peek()
-	if _, ok := p.operator(Eq, Ge); ok {
+	if _, ok := p.operator(comparisons...); ok {
 		p.fail(second, "comparisons do not chain; join two of them with `and`")
 	}
+	return term{Expr: e, word: first}
+}
+
+// membership parses the rest of `x in (a, b)` as `x == a or x == b`. Each comparison costs again what x did.
+func (p *parser) membership(start int, x term, terms int64, expanded int) Expr {
+	subject := string(p.since(start))
+	negated := p.take("not")
+	p.take("in")
+	p.expect("(", "a list in brackets, as in `state in (idle, done)`")
+	var items []term
+	var texts []string
+	for more := true; more; more = p.take(",") {
+		from := p.next
+		items = append(items, p.nested(p.expression))
+		p.countTerms(x.word, terms)
+		p.spend(x.word, len(subject)+expanded)
+		texts = append(texts, subject+" == "+string(p.since(from)))
+	}
+	p.expect(")", "a comma or )")
+	if p.stopped {
+		return &Number{}
+	}
+	if x.sort == anAge {
+		return p.value(x)
+	}
+	joined := strings.Join(texts, " or ")
+	e, end := p.compare(Source(texts[0]), Eq, x, items[0]), len(texts[0])
+	for i := 1; i < len(items); i++ {
+		end += len(" or ") + len(texts[i])
+		e = &Binary{Source(joined[:end]), Or, e, p.compare(Source(texts[i]), Eq, x, items[i])}
+	}
+	if negated {
+		return &Not{p.since(start), e}
+	}
+	return quoting(e, p.since(start))
+}
+
+// quoting changes the text of a node.
+func quoting(e Expr, text Source) Expr {
+	e.(interface{ setSource(Source) }).setSource(text)
 	return e
 }
 
-func (p *parser) comparison(text Source, op Op, x, y Expr, right Word) Expr {
-	switch x := x.(type) {
-	case agentTerm:
-		if y, ok := y.(agentTerm); ok && (op == Eq || op == Ne) {
-			return &Same{text, x.agent, y.agent, op == Ne}
-		}
-		return &Not{text, p.value(x)}
-	case ageTerm:
-		if y, ok := y.(*Number); ok && IsNumber(y.String()) {
-			if y.Value > MaxTicks {
-				p.errorf(right, "an age is compared with %d, above the limit of %d", y.Value, MaxTicks)
-			}
-			return &Binary{text, op, x.Query, y}
-		}
-	}
-	return &Binary{text, op, p.value(x), p.value(y)}
-}
-
-func (p *parser) term() Expr {
-	start, w := p.next, p.peek()
-	if p.unrolled += p.product; p.unrolled > MaxUnrolled {
-		p.fail(w, "with its quantifiers written out, the expression has more than the limit of %d terms", MaxUnrolled)
-	}
-	switch {
-	case p.take("("):
-		e := p.nested(p.expression)
-		p.expect(")", "an operator or )")
-		return e
-	case IsNumber(w.Text):
-		p.next++
-		value, err := strconv.Atoi(w.Text)
-		if err != nil || value > MaxNumber {
-			p.errorf(w, "the number %s is above the limit of %d", w, MaxNumber)
-			value = 0
-		}
-		return &Number{Source(w.Text), value}
-	case w.Text == "-":
-		p.fail(w, "a number cannot have a sign; subtract instead, as in `0 - 1`")
-	case !IsName(w.Text) || slices.Contains([]string{"implies", "or", "and", "not", "for", "in", "if"}, w.Text):
-		p.unexpected("a number, a query or (")
-	default:
-		p.next++
-		return p.named(start, w)
-	}
-	return &Number{}
-}
-
-// named parses the rest of a term that starts with a name.
-func (p *parser) named(start int, w Word) Expr {
-	for fold := All; fold <= Sum; fold++ {
-		if w.Text == fold.String() {
-			return p.quantifier(start, fold)
-		}
-	}
-	switch {
-	case p.take("."):
-		return p.query(start, &w, p.name("a function"))
-	case p.peek().Text == "(":
-		return p.query(start, nil, w)
-	case w.Text == "quiet":
-		if p.guard {
-			p.errorf(w, "quiet is for properties only: an agent cannot see the network")
-		}
-		return &Quiet{Source(w.Text)}
-	case p.isTruth(w.Text, "true", "True", "TRUE"):
-		return &Number{Source(strings.ToLower(w.Text)), 1}
-	case p.isTruth(w.Text, "false", "False", "FALSE"):
-		return &Number{Source(strings.ToLower(w.Text)), 0}
-	}
-	agent := p.agent(w)
-	if agent.Role == Unknown && len(p.errors) > 0 {
-		p.stopped = true // it may have been meant as a number or as an agent
-	}
-	return agentTerm{Source(w.Text), agent, w}
-}
-
-// isTruth allows YAML's spellings of a truth value, unless an agent has that name.
-func (p *parser) isTruth(text string, spellings ...string) bool {
-	if !slices.Contains(spellings, text) {
-		return false
-	}
-	_, isAgent := p.find(text)
-	return !isAgent
-}
-
-func (p *parser) name(what string) Word {
-	w := p.peek()
-	if !IsName(w.Text) {
-		p.unexpected(what)
-	}
-	p.next++
-	return w
-}
-
-func (p *parser) quantifier(start int, fold Fold) Expr {
-	q := &Quantifier{Fold: fold}
-	declaration := p.forOf[p.next]
+// quantifier parses from the bracket after the fold's name. Several `for` give one quantifier inside another.
+func (p *parser) quantifier(start int, fold Fold) term {
+	first, declaration := p.words[start].Word, p.forOf[p.next]
 	if declaration == 0 {
-		p.fail(p.words[start], "expected %s(EXPRESSION for NAME in ROLE)", fold)
-		return q
+		p.fail(first, "expected %s(EXPRESSION for NAME in ROLE)", fold)
+		return faulty()
 	}
-	body := p.next + 1
-	p.next = declaration + 1
-	q.Var = p.binding()
-	rest, outer := p.next, p.product
-	p.bound = append(p.bound, q.Var)
-	if p.product *= p.scope.agents(q.Var.Role); p.product > MaxProduct {
-		p.fail(p.words[start], "the nested quantifiers range over more than the limit of %d bindings", MaxProduct)
+	body, outerNames, outerProduct, outerNesting := p.next+1, len(p.bound), p.product, p.nesting
+	for p.next = declaration; p.take("for"); {
+		p.bind(first)
 	}
+	p.nesting += max(0, len(p.bound)-outerNames-1)
+	rest := p.next
 	p.next = body
-	q.Body = p.value(p.nested(p.expression))
+	e := p.value(p.nested(p.expression))
 	p.expect("for", "an operator or `for`")
 	p.next = rest
+	var condition Expr
 	if p.take("if") {
-		q.If = p.value(p.nested(p.expression))
+		condition = p.value(p.nested(p.expression))
 	}
-	p.expect(")", "`if` or ), since a quantifier binds one name")
-	p.bound, p.product = p.bound[:len(p.bound)-1], outer
-	q.Source = p.since(start)
-	return q
+	if p.ahead(0) == "," {
+		p.fail(p.peek(), "each name has its own `for`, as in `any(… for x in ROLE for y in ROLE)`")
+	}
+	p.expect(")", "`for`, `if` or )")
+	for _, name := range slices.Backward(p.bound[outerNames:]) {
+		e, condition = &Quantifier{p.since(start), fold, name, e, condition}, nil
+		if fold == Count {
+			fold = Sum // of the inner counts
+		}
+	}
+	p.bound, p.product, p.nesting = p.bound[:outerNames], outerProduct, outerNesting
+	return term{Expr: e, word: first}
 }
 
-// binding parses `name in role`.
+// bind parses a binding, and puts its name in scope.
+func (p *parser) bind(at Word) Name {
+	name := p.binding()
+	p.bound = append(p.bound, name)
+	p.product *= p.scope.choices(name)
+	if p.product > MaxProduct {
+		p.fail(at, "the nested quantifiers range over more than the limit of %d bindings", MaxProduct)
+	}
+	return name
+}
+
+// binding parses `name in role` or `name in domain`.
 func (p *parser) binding() Name {
-	name := p.name("a name, as in `b in bidder`")
-	if slices.Contains(Keywords, name.Text) {
-		p.fail(name, "%s is a keyword, and cannot name an agent", name)
+	w := p.name("a name, as in `b in bidder`")
+	if slices.Contains(Keywords, w.Text) {
+		p.fail(w, "%s is a keyword, and cannot name an agent or a value", w)
+	}
+	if p.scope.Defines(w.Text) {
+		p.fail(w, "%s is a definition, so `for` cannot bind it: choose another name", w)
 	}
 	p.expect("in", "`in`, as in `b in bidder`")
-	word := p.name("a role")
-	role, ok := p.scope.Roles.Find(word.Text)
-	if !ok {
-		role = Unknown
-		p.unknown(ARole, word)
+	name := Name{Name: w.Text, Role: Unknown, Slot: Slot(len(p.bound))}
+	switch d := p.domain("", "a role, a range such as 1..2, or a named domain"); {
+	case d == nil:
+	case d.Kind == Agents:
+		name.Role = d.Role
+	default:
+		name.Role, name.Values = NoRole, d
 	}
-	return Name{Name: name.Text, Role: role, Slot: Slot(len(p.bound))}
+	return name
 }

@@ -3,168 +3,138 @@ package expr
 import (
 	"slices"
 	"strings"
-
-	"github.com/sccheck/sccheck/internal/nearmiss"
 )
 
-var functions = func() (names []string) {
-	for f := Accepted; f <= Age; f++ {
-		names = append(names, f.String())
+// ownRecord gives the holder of a query that names none.
+func (p *parser) ownRecord(function Word) Name {
+	if p.place == inProperty {
+		p.errorf(function, "a property must say whose record it reads, as in `AGENT.%s(…)`", function.Text)
+		return Name{Role: Unknown}
 	}
-	return names
-}()
+	return p.self
+}
 
-// query parses from the bracket after the function's name. The holder is nil if it was omitted.
-func (p *parser) query(start int, holder *Word, function Word) Expr {
-	f := slices.Index(functions, function.Text)
-	if f < 0 {
-		known := slices.Concat(functions, []string{"all", "any", "count", "sum", "not"})
-		p.fail(function, "unknown function %s%s", function, nearmiss.Hint(function.Text, known))
-		return &Number{}
-	}
-	q := &Query{Func: Func(f), Holder: p.holder(holder, function)}
+// query parses from the bracket after the function's name.
+func (p *parser) query(start int, holder Name, function Word) term {
+	q := &Query{Func: Func(slices.Index(Functions, function.Text)), Holder: holder}
 	kind, table := ACommitment, &p.scope.Commitments
 	if q.Func.OfMove() {
-		kind, table = AMove, &p.scope.Moves
+		kind, table = p.kindAskedBy(q.Func), &p.scope.Moves
 	}
 	p.expect("(", "(")
 	name := p.name("the name of a " + string(kind))
 	var known bool
-	if q.Subject, known = table.Find(name.Text); !known {
+	q.Subject, known = table.Find(name.Text)
+	switch {
+	case !known:
 		p.unknown(kind, name)
+		p.stopped = p.stopped || p.ahead(0) == "("
+	case kind == ACommitment:
+		q.Keys = p.keys(name, table.Items[q.Subject].Fields)
+	case p.ahead(0) == "(":
+		p.fail(p.peek(), "%s counts every %.60s, whatever its values; to tell them apart, keep a table", q.Func, name.Text)
 	}
-	other := Word{At: name.At}
+	var other *term
 	if p.take(",") {
-		other = p.name("an agent")
-		q.Other = p.agent(other)
+		if p.ahead(0) == ")" {
+			p.unexpected("an agent")
+		}
+		written := p.nested(p.term)
+		other = &written
 	}
 	p.expect(")", "a comma or )")
 	q.Source = p.since(start)
-	if known {
-		p.fit(q, table.Items[q.Subject], p.words[start], name, other)
+	if known && !p.stopped {
+		p.fit(q, table.Items[q.Subject], p.words[start].Word, name, other)
 	}
 	switch {
-	case q.Func == Age && p.guard:
-		return ageTerm{q, function}
+	case q.Func == Age && p.place == inGuard:
+		return term{Expr: q, word: function, sort: anAge}
 	case q.Func == Age:
 		p.errorf(function, "age is for guards only")
 	}
-	return q
+	return term{Expr: q, word: function}
 }
 
-func (p *parser) holder(written *Word, function Word) Name {
-	switch {
-	case p.guard && written == nil:
-		return p.bound[Self]
-	case p.guard && written.Text == "self":
-		p.errorf(*written, "a guard always reads the agent's own records: leave out `self.`")
-	case p.guard:
-		p.errorf(*written, "a guard cannot read another agent's record: an agent sees only its own, so leave out `%.60s.`",
-			written.Text)
-	case written == nil:
-		p.errorf(function, "a property must say whose record it reads, as in `AGENT.%s(…)`", function.Text)
-	default:
-		return p.agent(*written)
+// kindAskedBy gives the word for what a function of a move or a message takes, in this job.
+func (p *parser) kindAskedBy(f Func) Kind {
+	if moves := p.scope.Moves.Items; f != Made && len(moves) > 0 && moves[len(moves)-1].Declared {
+		return AMessage
 	}
-	return Name{Role: Unknown}
+	return AMove
 }
 
-// fit checks that the query can be other than 0, and fills in the other agent if its word is empty.
-func (p *parser) fit(q *Query, s Subject, first, name, other Word) {
+func (p *parser) keys(name Word, keys []Field) []Expr {
+	if len(keys) == 0 {
+		if p.ahead(0) == "(" {
+			p.fail(name, "the commitment %.60s has no keys", name.Text)
+		}
+		return nil
+	}
+	domains := make([]*Domain, len(keys))
+	for i, key := range keys {
+		domains[i] = key.Domain
+	}
+	return p.list(name, domains, asKey, "key", func() string {
+		return name.Text + "(" + strings.Join(FieldNames(keys), ", ") + ")"
+	})
+}
+
+// fit checks that the query can be other than 0, and sets its other agent, which is nil if it was left out.
+func (p *parser) fit(q *Query, s Subject, first, name Word, other *term) {
 	never := func(at Word, format string, args ...any) {
 		p.errorf(at, "%.80s can only be 0: "+format, append([]any{q.Source}, args...)...)
 	}
 	if q.Holder.Role == Unknown || slices.Contains(s.Parties[:], Unknown) {
 		return
 	}
-	roles := p.scope.Roles.Names
-	side := slices.Index(s.Parties[:], q.Holder.Role)
-	a, b := roles[s.Parties[0]], roles[s.Parties[1]]
+	role := func(i int) string { return p.scope.Roles.Names[i] }
+	holder, from, to := q.Holder.Role, s.Parties[0], s.Parties[1]
+	ofMaking := q.Func == Made || q.Func == Age && s.Silent
+	otherRole := to
+	if holder != from {
+		otherRole = from
+	}
 	switch {
-	case s.Deed:
+	case q.Func == Made && s.Declared:
+		never(name, "%s is a message, not a move; did you mean \"sent\"?", name)
+	case ofMaking && holder != from:
+		never(first, "%s is made by %s, not by %s", name, role(from), role(holder))
+	case !ofMaking && s.Deed:
 		never(name, "%s is a `do` move, which makes no utterance; ask performed or failed of its commitment", name)
-	case Open <= q.Func && q.Func <= Refused && !s.Proposes:
+	case !ofMaking && s.Silent:
+		never(name, "the move %s is no message; did you mean \"made\"?", name)
+	case slices.Contains([]Func{Open, Expired, Agreed, Refused}, q.Func) && !s.Proposes:
 		never(name, "%s proposes nothing; name the move that makes the proposal", name)
-	case side < 0:
-		never(first, "%s is between %s and %s, and %s is neither", name, a, b, roles[q.Holder.Role])
-	case q.Func == Sent && side == 1:
-		never(first, "%s is sent by %s, not by %s; did you mean \"received\"?", name, a, b)
-	case q.Func == Received && side == 0:
-		never(first, "%s is received by %s, not by %s; did you mean \"sent\"?", name, b, a)
-	case other.Text == "":
-		q.Other = p.omitted(q, s.Parties[1-side], name)
-	case q.Other.Role != Unknown && q.Other.Role != s.Parties[1-side]:
-		never(other, "the other party of %s has the role %s, but %s has the role %s",
-			name, roles[s.Parties[1-side]], other, roles[q.Other.Role])
+	case holder != from && holder != to:
+		never(first, "%s is between %s and %s, and %s is neither", name, role(from), role(to), role(holder))
+	case q.Func == Sent && holder != from:
+		never(first, "%s is sent by %s, not by %s; did you mean \"received\"?", name, role(from), role(to))
+	case q.Func == Received && holder != to:
+		never(first, "%s is received by %s, not by %s; did you mean \"sent\"?", name, role(to), role(from))
+	case otherRole == NoRole && other != nil:
+		p.errorf(other.word, "the move %s has no peer: write `%s(%.60s)`", name, q.Func, name.Text)
+	case otherRole == NoRole:
+		q.Other = Name{Role: NoRole, Slot: Sole}
+	case other == nil:
+		q.Other = p.omitted(q, otherRole, name)
+	case other.sort == anAgent && other.domain.Role != otherRole:
+		never(other.word, "the other party of %s has the role %s, but %.60q has the role %s",
+			name, role(otherRole), other.String(), other.domain.RoleName)
+	default:
+		e := p.into(*other, p.scope.agentsOf(otherRole), asKey, "the other party of "+name.Text)
+		q.Other = Name{Name: e.String(), Role: otherRole, Slot: Computed, From: e}
+		if named, ok := e.(*Bound); ok {
+			q.Other = named.Name
+		}
 	}
 }
 
 func (p *parser) omitted(q *Query, role int, name Word) Name {
-	if p.guard && (p.bound[Peer].Role == role || p.bound[Peer].Role == Unknown) {
-		return p.bound[Peer]
-	}
-	roleName := p.scope.Roles.Names[role]
-	p.uses(roleName)
-	if p.scope.agents(role) > 1 {
+	agent, ok := p.implied(role)
+	if !ok {
 		p.errorf(name, "the role %s has several agents: say which, as in `any(%.80s, x) for x in %[1]s)`",
-			roleName, strings.TrimSuffix(q.String(), ")"))
+			agent.Name, strings.TrimSuffix(q.String(), ")"))
 	}
-	return Name{Name: roleName, Role: role, Slot: Sole}
-}
-
-// find looks a name up among the bound agents, the innermost first, and then among the roles.
-func (p *parser) find(name string) (Name, bool) {
-	for _, a := range slices.Backward(p.bound) {
-		if a.Name == name {
-			return a, true
-		}
-	}
-	role, ok := p.scope.Roles.Find(name)
-	return Name{Name: name, Role: role, Slot: Sole}, ok
-}
-
-func (p *parser) agent(w Word) Name {
-	a, ok := p.find(w.Text)
-	if !ok || a.Slot == Sole && p.scope.agents(a.Role) > 1 {
-		p.noAgent(w, ok)
-		a.Role = Unknown
-	}
-	return a
-}
-
-func (p *parser) noAgent(w Word, isRole bool) {
-	_, isMove := p.scope.Moves.Find(w.Text)
-	_, isCommitment := p.scope.Commitments.Find(w.Text)
-	stem := strings.TrimRight(w.Text, "0123456789")
-	_, isNumbered := p.scope.Roles.Find(stem)
-	switch {
-	case p.stopped:
-	case isRole:
-		p.errorf(w, "the role %s has several agents: bind one, as in `any(… for x in %[1]s)`", w.Text)
-	case isNumbered:
-		p.errorf(w, "agents of one role are interchangeable, so %s cannot be named: bind one, as in `any(… for x in %s)`",
-			w, stem)
-	case w.Text == "self" || w.Text == "peer":
-		p.errorf(w, "%s is for guards only", w.Text)
-	case isMove:
-		p.errorf(w, "%s is a move: put it in a query, as in `sent(%s)`", w, w.Text)
-	case isCommitment:
-		p.errorf(w, "%s is a commitment: put it in a query, as in `accepted(%s)`", w, w.Text)
-	default:
-		known := slices.Clone(p.scope.Roles.Names)
-		for _, a := range p.bound {
-			known = append(known, a.Name)
-		}
-		if meant, ok := nearmiss.Find(w.Text, append(known, "true", "false", "quiet", "not")); ok {
-			p.errorf(w, "unknown name %s; did you mean %q?", w, meant)
-		} else {
-			p.errorf(w, "unknown name %s: it is not a role, and no `for` binds it", w)
-		}
-	}
-}
-
-func (p *parser) unknown(kind Kind, name Word) {
-	if !p.stopped {
-		p.errorf(name, "%s", p.scope.Explain(kind, name))
-	}
+	return agent
 }

@@ -2,7 +2,6 @@ package yamldoc
 
 import (
 	"slices"
-	"strings"
 )
 
 // Edit gives a mapping with the changes made to it in order. Each key is a dotted path, whose missing parents are
@@ -20,6 +19,22 @@ func (c *Checker) Edit(root *Node, changes []Pair) (edited *Node, absent []*Node
 		n.Pairs = slices.DeleteFunc(n.Pairs, func(p Pair) bool { return p.Key == nil })
 	}
 	return root, absent
+}
+
+// Path splits a dotted key at each dot that is outside brackets.
+func Path(dotted string) (path []string) {
+	depth, start := 0, 0
+	for i, r := range dotted {
+		switch {
+		case r == '(' || r == '[':
+			depth++
+		case r == ')' || r == ']':
+			depth--
+		case r == '.' && depth <= 0:
+			path, start = append(path, dotted[start:i]), i+1
+		}
+	}
+	return append(path, dotted[start:])
 }
 
 // editor has the mappings that an edit made and so may change, each with the index of its keys.
@@ -40,7 +55,7 @@ func (e editor) own(n *Node) *Node {
 // change reports whether the key was there.
 func (c *Checker) change(e editor, n *Node, change Pair) (found bool) {
 	dotted := change.Key
-	path := strings.SplitN(dotted.Text, ".", MaxDepth+1)
+	path := Path(dotted.Text)
 	if len(path) > MaxDepth || slices.Contains(path, "") {
 		c.Errorf(dotted, "%s is not a dotted key, such as network.delay", Quote(dotted.Text))
 		return false
@@ -62,7 +77,7 @@ func (c *Checker) change(e editor, n *Node, change Pair) (found bool) {
 			entry.Key = nil
 		case last:
 			entry.Value = change.Value
-		case entry.Value.Kind == Scalar || entry.Value.Kind == List:
+		case !entry.Value.IsMapping():
 			c.ErrorfAt(dotted, offset, "cannot set %s: %.60s is %s, not a mapping; replace it as a whole",
 				Quote(dotted.Text), dotted.Text[:offset-1], entry.Value.describe())
 			return true

@@ -64,11 +64,19 @@ func (n *Node) Get(key string) *Node {
 
 // Keys gives the keys of a mapping.
 func (n *Node) Keys() []string {
+	if n == nil {
+		return nil
+	}
 	keys := make([]string, len(n.Pairs))
 	for i, p := range n.Pairs {
 		keys[i] = p.Key.Text
 	}
 	return keys
+}
+
+// Empty reports whether n is a list or a mapping with nothing in it.
+func (n *Node) Empty() bool {
+	return n != nil && (n.Kind == List || n.Kind == Map) && len(n.Items)+len(n.Pairs) == 0
 }
 
 // Size measures a parsed node with its aliases written out: the bytes of each text, and a few more for each node.

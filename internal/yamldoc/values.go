@@ -13,22 +13,25 @@ import (
 
 // In these methods, `what` names the value for messages: "times", or "move call".
 
-// Pairs reads a mapping whose keys the user chooses. A null is an empty one.
+// Pairs reads a mapping whose keys the user chooses. A null is an empty one, and so is an empty list.
 func (c *Checker) Pairs(n *Node, what string) []Pair {
 	if n == nil {
 		return nil
 	}
-	if n.Kind != Map && n.Kind != Null {
+	if !n.IsMapping() {
 		c.Errorf(n, "%s must be a mapping of `key: value`, not %s", what, n.describe())
 	}
 	return n.Pairs
 }
 
+// IsMapping reports whether [Checker.Pairs] can read n.
+func (n *Node) IsMapping() bool { return n != nil && (n.Kind == Map || n.Kind == Null || n.Empty()) }
+
 // Fields reads a mapping that may have only the known keys. A misspelt key is reported and then taken for what was
 // meant, so that one slip is one error. The result is nil if n is absent or no mapping.
 func (c *Checker) Fields(n *Node, what string, known ...string) map[string]*Node {
 	pairs := c.Pairs(n, what)
-	if n == nil || n.Kind != Map && n.Kind != Null {
+	if !n.IsMapping() {
 		return nil
 	}
 	fields := make(map[string]*Node, min(len(pairs), len(known)))
