@@ -151,6 +151,7 @@ var logs = []struct{ name, log, want string }{
 
 	{"Docker", records("log", "up (\n", "(REQUEST\n", " :sender a\n", " :receiver b )(AGREE\n", " :sender b :receiver a )\n", other), "2 request a>b | 4 agree b>a | 6 agree b>a"},
 	{"Docker splits a long line", records("log", ab+` :content "on`, "e\")\n"), "1 request a>b one"},
+	{"Docker, with an error in between", records("log", ab+"\n") + `{"log":"oops\n","stream":"stderr"}` + "\n" + records("log", ")"), "1 request a>b"},
 	{"Docker, cut off", records("log", "(REQUEST\n", " :sender a\n", other+"\n", ab) + other, "3 agree b>a | 5 agree b>a | 1 ! | 4 !"},
 	{"Docker around a structured log", records("log", records("msg", other)), "1 agree b>a"},
 	{"Docker around SPADE", records("log", spade+"\n", "go\n", "</message>\n"), "1 request a@x>b@x go"},

@@ -16,6 +16,8 @@ const maxNesting = 2
 // lineKey finds the key under which Docker, journald or Google Cloud keeps a line, at the end of a text.
 var lineKey = regexp.MustCompile(`"(log|MESSAGE|textPayload)"\s*:\s*$`)
 
+var streamField = regexp.MustCompile(`"stream"\s*:\s*("\w+")`)
+
 // A piece is the text that a nested reader has from one record.
 type piece struct{ from, line int }
 
@@ -36,22 +38,31 @@ func (r *Reader) enterString() {
 	}
 	r.pos = min(r.pos+1, r.recordEnd)
 	raw := r.buf[start:r.pos]
-	if !bytes.ContainsAny(raw, "({[<") && !bytes.Contains(raw, []byte(`\u003c`)) {
+	if !mayOpenMessage(raw) {
 		return
 	}
 	text := jsonText(raw)
 	r.inner = &Reader{file: r.file, known: r.known, nesting: r.nesting + 1, pieces: []piece{{0, r.lineAt(start)}}}
 	if key := lineKey.FindSubmatch(r.buf[max(0, start-len(`"textPayload" : `)):start]); key != nil {
 		more := &continuation{outer: r, key: string(key[1])}
+		if stream := streamField.FindSubmatch(r.buf[r.pos:min(r.recordEnd, r.pos+maxName)]); stream != nil {
+			more.stream = string(stream[1])
+		}
 		text, r.inner.more = more.line(text), more
 	}
 	r.inner.buf = []byte(text)
 }
 
+// mayOpenMessage looks at a JSON string as it is written.
+func mayOpenMessage(raw []byte) bool {
+	return bytes.ContainsAny(raw, "({[<") || bytes.Contains(raw, []byte(`\u003c`))
+}
+
 // A continuation gives a nested reader the lines of the records that follow, while it is in the middle of a message.
 type continuation struct {
-	outer *Reader
-	key   string
+	outer  *Reader
+	key    string
+	stream string // as Docker's record writes it, if it does
 }
 
 // line restores the line end. Only Docker keeps it, and leaves it out where it has split a long line.
@@ -62,7 +73,7 @@ func (c *continuation) line(text string) string {
 	return text + "\n"
 }
 
-// next appends the line of the next record, if that is one.
+// next moves past the next record if it continues this one, and appends its line unless that is of another stream.
 func (c *continuation) next() bool {
 	r := c.outer
 	if r.pos >= r.recordEnd {
@@ -79,6 +90,13 @@ func (c *continuation) next() bool {
 	var text string
 	if err != nil || json.Unmarshal(r.buf[start:next], &record) != nil || json.Unmarshal(record[c.key], &text) != nil {
 		return false
+	}
+	if c.stream != "" && string(record["stream"]) != c.stream { // standard error may cut into standard output
+		if mayOpenMessage(record[c.key]) {
+			return false
+		}
+		r.pos = next
+		return true
 	}
 	r.inner.pieces = append(r.inner.pieces, piece{len(r.inner.buf), r.lineAt(start)})
 	r.pos, r.inner.buf = next, append(r.inner.buf, c.line(text)...)

@@ -30,8 +30,10 @@ func (w *window) allow(limit int) { w.limit, w.overrun = limit, false }
 
 func (w *window) fill() bool {
 	if w.more != nil {
-		if w.more.next() {
-			return true
+		for had := len(w.buf); w.more.next(); {
+			if len(w.buf) > had {
+				return true
+			}
 		}
 		w.more = nil
 	}

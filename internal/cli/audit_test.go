@@ -68,6 +68,21 @@ func TestAuditDrawsEachCounterexample(t *testing.T) {
 	}
 }
 
+func TestAuditGivesTheReportItsCountsClaimsAndRepairs(t *testing.T) {
+	findings, err := audit.Run(t.Context(), slices.DeleteFunc(audit.Claims(), func(c audit.Claim) bool {
+		return c.Name != "self-acceptance" && c.Name != "withdrawal"
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if count := claimCount(findings); count.Number != 2 || count.Of != "claims fail as printed" {
+		t.Errorf("%+v", count)
+	}
+	if r := claimResult(findings[0]); !strings.HasPrefix(r.Claim, "Only the other party") || !strings.HasSuffix(r.Repair, "(checked)") || r.Run == nil {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestAuditUsage(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(file, nil, 0o666); err != nil {

@@ -27,6 +27,7 @@ func newStrays(o *casa.Observer) *strays {
 // A channel is a digest of one direction of a conversation between two agents.
 type channel uint64
 
+// everyone is the debtor of what a call to everyone asks.
 const everyone = ""
 
 var seed = maphash.MakeSeed()
