@@ -118,9 +118,15 @@ func claimCount(findings []audit.Finding) report.Count {
 	if len(findings) > 1 {
 		count.Of = "claims " + strings.NewReplacer("fails", "fail", "holds", "hold").Replace(string(standing))
 	}
-	count.Verdict = map[audit.Standing]report.Verdict{
-		audit.FailsAsPrinted: report.Violated, audit.Holds: report.Holds, audit.NotDecided: report.Unknown,
-	}[standing]
+	switch standing {
+	case audit.FailsAsPrinted:
+		count.Verdict = report.Violated
+	case audit.Holds:
+		count.Verdict = report.Holds
+	case audit.NotDecided:
+		count.Verdict = report.Unknown
+	case audit.FailsOnReading, audit.FailsUnmodelled, audit.FailsOutside, audit.HoldsOnReading:
+	}
 	return count
 }
 

@@ -204,7 +204,10 @@ func (g *Gallery) Report(summary string) report.Report {
 }
 
 func (o *Observation) counts() (counts []report.Count) {
-	verdicts := map[casa.State]report.Verdict{casa.Violated: report.Violated, casa.Open: report.Unknown, casa.Fulfilled: report.Holds}
+	verdicts := map[casa.State]report.Verdict{
+		casa.Violated: report.Violated, casa.Open: report.Unknown, casa.Fulfilled: report.Holds,
+		casa.Standing: "", casa.Cancelled: "",
+	}
 	for _, state := range []casa.State{casa.Violated, casa.Open, casa.Standing, casa.Cancelled, casa.Fulfilled} {
 		if n := o.states[state]; n > 0 {
 			counts = append(counts, report.Count{Number: n, Of: state.String(), Verdict: verdicts[state]})
