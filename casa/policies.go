@@ -142,6 +142,7 @@ func (r *rule) commitment(number int, m *acl.Message, to string) Commitment {
 		Added: number, Performative: m.Performative, File: m.File, Line: m.Line, origin: number,
 	}
 	switch r.debtor {
+	case sender:
 	case receiver:
 		c.Debtor, c.Creditor = to, m.Sender
 	case absentee:

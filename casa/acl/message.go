@@ -171,16 +171,17 @@ func (m *Message) setText(f field, value string) error {
 }
 
 func (m *Message) setAgents(f field, names []string) error {
-	switch f {
-	case receiver:
+	if f == receiver {
 		m.Receivers = append(m.Receivers, names...)
-	case replyTo:
+		return nil
+	}
+	if f == replyTo {
 		m.ReplyTo = append(m.ReplyTo, names...)
-	default:
-		for _, name := range names {
-			if err := m.setText(sender, name); err != nil {
-				return err
-			}
+		return nil
+	}
+	for _, name := range names {
+		if err := m.setText(sender, name); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -175,13 +175,16 @@ func TestOnlyOneSettingIsFigure2(t *testing.T) {
 }
 
 func TestWhatRestsOnUsIsNotLaidToThePapers(t *testing.T) {
-	for standing, want := range map[Standing][]string{
-		FailsOnReading:  {"empty-window", "inclusive-within"},
-		FailsUnmodelled: {"dialogue-race", "equal-deadlines"},
-		HoldsOnReading:  {"five-messages", "three-messages"},
+	for _, c := range []struct {
+		standing Standing
+		want     []string
+	}{
+		{FailsOnReading, []string{"empty-window", "inclusive-within"}},
+		{FailsUnmodelled, []string{"dialogue-race", "equal-deadlines"}},
+		{HoldsOnReading, []string{"five-messages", "three-messages"}},
 	} {
-		if got := names(WithStanding(wholeAudit(t), standing)); !slices.Equal(got, want) {
-			t.Errorf("%s: %v, want %v", standing, got, want)
+		if got := names(WithStanding(wholeAudit(t), c.standing)); !slices.Equal(got, c.want) {
+			t.Errorf("%s: %v, want %v", c.standing, got, c.want)
 		}
 	}
 }

@@ -170,7 +170,7 @@ func (g *Gallery) markOpen(record []casa.Commitment) {
 func (g *Gallery) Report(summary string) report.Report {
 	o := g.of
 	g.markOpen(o.record)
-	groups := map[outcome][]*picture{}
+	var groups [settled + 1][]*picture
 	for _, p := range slices.SortedFunc(maps.Values(g.pictures), func(a, b *picture) int {
 		return cmp.Or(a.first-b.first, strings.Compare(a.name, b.name))
 	}) {
