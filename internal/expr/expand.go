@@ -11,6 +11,7 @@ import (
 type Macro struct {
 	parameters []string
 	body       []piece
+	takes      []int // for each piece of the body, the parameter that it is, or -1
 }
 
 // A piece is a word, with where it stands in the text that the nodes of the tree quote. That text is the expression's
@@ -57,7 +58,47 @@ func (p *parser) macro(parameters []string, text string) Macro {
 	if len(body) > 1 || len(body) == 1 && !IsName(body[0].Text) {
 		p.checkGrammar()
 	}
-	return Macro{parameters, body}
+	m := Macro{parameters, body, make([]int, len(body))}
+	for i, w := range body {
+		m.takes[i] = slices.Index(parameters, w.Text)
+	}
+	m.hide()
+	return m
+}
+
+// hide makes a name that a `for` in the body binds hide the parameter of that name, within the quantifier's brackets.
+func (m *Macro) hide() {
+	text := func(i int) string {
+		if i < 0 || i >= len(m.body) {
+			return ""
+		}
+		return m.body[i].Text
+	}
+	var open []int
+	binds := map[int]uint64{} // for each opening bracket, the set of parameters
+	for i, w := range m.body {
+		switch {
+		case w.Text == "(":
+			open = append(open, i)
+		case len(open) == 0:
+		case w.Text == ")":
+			open = open[:len(open)-1]
+		case m.takes[i] >= 0 && text(i-1) == "for":
+			binds[open[len(open)-1]] |= 1 << m.takes[i]
+		}
+	}
+	hidden := []uint64{0}
+	for i, w := range m.body {
+		inDomain := text(i-1) == "in" || text(i-1) == ".." || text(i+1) == ".."
+		switch here := hidden[len(hidden)-1]; {
+		case w.Text == "(":
+			hidden = append(hidden, here|binds[i])
+		case w.Text == ")" && len(hidden) > 1:
+			hidden = hidden[:len(hidden)-1]
+		case m.takes[i] >= 0 && here&(1<<m.takes[i]) != 0 && !inDomain:
+			m.takes[i] = -1
+		}
+	}
 }
 
 // Uses lists the names in a definition's text that would be uses if they were defined, and those that its `for` binds.
@@ -173,8 +214,8 @@ func (p *parser) substitute(use Word, m Macro, arguments [][]piece) (body []piec
 		}
 		from := len(body)
 		w.At, w.In = use.At, use.Text
-		switch k := slices.Index(m.parameters, w.Text); {
-		case k < 0 || i > 0 && m.body[i-1].Text == "." && p.scope.hasMember(w.Text):
+		switch k := m.takes[i]; {
+		case k < 0 || from > 1 && body[from-1].Text == "." && p.keepsName(body[from-2].Text, w.Text, arguments[k]):
 			body = append(body, w)
 		case len(arguments[k]) == 1:
 			body = append(body, arguments[k][0])
@@ -192,22 +233,15 @@ func (p *parser) substitute(use Word, m Macro, arguments [][]piece) (body []piec
 	return body
 }
 
-// hasMember reports whether a variable or a field has the name, so that it means that after a dot.
-func (s *Scope) hasMember(name string) bool {
-	if s.members == nil {
-		s.members = map[string]bool{}
-		for _, r := range s.Roles.Items {
-			for _, name := range r.Variables.Names {
-				s.members[name] = true
-			}
-		}
-		for _, m := range s.Moves.Items {
-			for _, f := range m.Fields {
-				s.members[f.Name] = true
-			}
-		}
+// keepsName reports whether `before.name` means a field or a variable, though a parameter has that name too.
+func (p *parser) keepsName(before, name string, argument []piece) bool {
+	if before == p.mover.Handles {
+		m, _ := p.scope.Moves.Get(before)
+		return FindField(m.Fields, name) >= 0
 	}
-	return s.members[name]
+	given := argument[0].Text
+	canFollowDot := len(argument) == 1 && (p.scope.owner(given) != "" || p.scope.Macros.Has(given))
+	return p.scope.owner(name) != "" && !canFollowDot
 }
 
 // spend counts characters that a shorthand adds.

@@ -32,9 +32,13 @@ func testScope() *Scope {
 // A reader puts a text in one of the places where an expression can stand.
 type reader func(string) (Expr, []Error)
 
-func toWorker(text string) (Expr, []Error) { return testScope().Guard(text, Mover{By: boss, Peer: worker}) }
-func toBank(text string) (Expr, []Error)   { return testScope().Guard(text, Mover{By: boss, Peer: bank}) }
-func toBoss(text string) (Expr, []Error)   { return testScope().Guard(text, Mover{By: worker, Peer: boss}) }
+func toWorker(text string) (Expr, []Error) {
+	return testScope().Guard(text, Mover{By: boss, Peer: worker})
+}
+func toBank(text string) (Expr, []Error) { return testScope().Guard(text, Mover{By: boss, Peer: bank}) }
+func toBoss(text string) (Expr, []Error) {
+	return testScope().Guard(text, Mover{By: worker, Peer: boss})
+}
 func property(text string) (Expr, []Error) { return testScope().Property(text, nil) }
 func forW(text string) (Expr, []Error) {
 	return testScope().Property(text, []Name{{Name: "w", Role: worker, Slot: 0}})

@@ -17,12 +17,15 @@ func (p *parser) unknown(kind Kind, name Word) {
 
 // owner gives the name of the first role that has a variable, or "".
 func (s *Scope) owner(variable string) string {
-	for i := range s.Roles.Items {
-		if s.Roles.Items[i].Variables.Has(variable) {
-			return s.Roles.Names[i]
+	if s.owners == nil {
+		s.owners = map[string]string{}
+		for i, r := range slices.Backward(s.Roles.Items) {
+			for _, name := range r.Variables.Names {
+				s.owners[name] = s.Roles.Names[i]
+			}
 		}
 	}
-	return ""
+	return s.owners[variable]
 }
 
 // misplaced reports a variable of a role that the reader cannot see, if the word is one.

@@ -72,7 +72,7 @@ type Scope struct {
 
 	Expanded int // how much of MaxExpansion is spent
 
-	members map[string]bool // the names of all variables and fields; filled when first needed
+	owners map[string]string // for [Scope.owner]; filled when first needed
 }
 
 // Role is what expressions need to know of a role.

@@ -120,6 +120,8 @@ func (p *parser) compare(text Source, op Op, x, y term) Expr {
 	case x.sort == aNumber:
 	case x.sort == anAgent && equality && xNamed && yNamed:
 		return &Same{text, a.Name, b.Name, op == Ne}
+	case x.sort == anAgent && equality && x.domain.Role != y.domain.Role:
+		return bothNone(text, op, x, y)
 	case x.sort == anAgent:
 		p.compareAgents(x, y, equality)
 	case !equality:
@@ -128,6 +130,21 @@ func (p *parser) compare(text Source, op Op, x, y term) Expr {
 		p.never(x, y)
 	}
 	return &Binary{text, op, x.Expr, y.Expr}
+}
+
+// bothNone compares agents of different roles, whose numbers mean nothing to each other.
+func bothNone(text Source, op Op, x, y term) Expr {
+	isNone := func(t term) Expr {
+		return &Binary{Source(t.String() + " == none"), Eq, t.Expr, &Symbol{"none", NoAgent}}
+	}
+	var equal Expr = &Number{text, 0}
+	if x.domain.Low == NoAgent && y.domain.Low == NoAgent {
+		equal = &Binary{text, And, isNone(x), isNone(y)}
+	}
+	if op == Ne {
+		return &Not{text, quoting(equal, Source(x.String()+" == "+y.String()))}
+	}
+	return equal
 }
 
 // isSwitch recognises two symbols of which a definition supplies one, as in `mode == fast`. That they differ is no slip.
@@ -183,11 +200,11 @@ func (p *parser) into(t term, d *Domain, how usage, what string) Expr {
 		p.value(t)
 	case t.sort != of(d, nil, Word{}).sort, t.sort == anAgent && t.domain.Role != d.Role:
 		p.errorf(t.word, "%s is %s, but %s", what, d.values(), t.describe())
-	case how == asKey:
+	case how == asKey, how == asIndex && !t.bare:
 	case t.sort == aSymbol:
 		fits = d.shared(t.domain) > 0
 	case t.sort == anAgent:
-		fits = how == asIndex || t.domain.High >= d.Low
+		fits = t.domain.High >= d.Low
 	case t.bare:
 		_, fits = d.Fit(t.Expr.(*Number).Value)
 	}
