@@ -5,18 +5,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
 )
 
-// bounds states all that limits the runs of a job, defaults included, since a verdict says nothing beyond them.
+// bounds states what limits the runs of a job, defaults included, since a verdict says nothing beyond them. It leaves
+// out what the job gives no chance to matter.
 func bounds(j *job.Job) []string {
-	conditions := []string{agentBounds(j), networkBounds(j.Network), replyRules(j)}
+	conditions := []string{agentBounds(j), networkBounds(j), replyRules(j)}
 	for _, role := range j.Roles {
 		if role.Clock != 0 {
 			conditions = append(conditions, fmt.Sprintf("%s's clock %+d", role.Name, role.Clock))
 		}
 	}
-	return append([]string{strings.Join(conditions, "; ")}, moveBounds(j)...)
+	lines := []string{strings.Join(nonEmpty(conditions), "; "), moveBounds(j)}
+	for _, role := range j.Roles {
+		lines = append(lines, crashBounds(j, role))
+	}
+	return nonEmpty(append(lines, deedBounds(j)))
+}
+
+func nonEmpty(texts []string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 func agentBounds(j *job.Job) string {
@@ -31,7 +42,11 @@ func agentBounds(j *job.Job) string {
 	return strings.Join(roles, ", ")
 }
 
-func networkBounds(n job.Network) string {
+func networkBounds(j *job.Job) string {
+	if len(j.Messages) == 0 {
+		return ""
+	}
+	n := j.Network
 	text := n.Order.String()
 	switch {
 	case n.Order == job.Sync:
@@ -50,10 +65,30 @@ func networkBounds(n job.Network) string {
 		}
 		return fmt.Sprint("at most ", n)
 	}
-	return fmt.Sprintf("%s, %s lost, %s repeated", text, upTo(n.Lose), upTo(n.Duplicate))
+	text = fmt.Sprintf("%s, %s lost, %s repeated", text, upTo(n.Lose), upTo(n.Duplicate))
+	var reliable []string
+	for _, m := range j.Messages {
+		if m.Reliable {
+			reliable = append(reliable, m.Name)
+		}
+	}
+	if reliable != nil {
+		text += ", " + listed(reliable) + " reliable"
+	}
+	return text
 }
 
 func replyRules(j *job.Job) string {
+	var proposes, deadline bool
+	for _, m := range j.Messages {
+		for _, t := range m.Say {
+			proposes = proposes || t.Proposal != nil
+			deadline = deadline || t.Proposal != nil && t.Proposal.Until != job.Unlimited
+		}
+	}
+	if !proposes {
+		return ""
+	}
 	rules := j.Roles[0].Rules
 	match := rules.Match.String()
 	if slices.ContainsFunc(j.Roles, func(r *job.Role) bool { return r.Rules.Match != rules.Match }) {
@@ -63,26 +98,24 @@ func replyRules(j *job.Job) string {
 		}
 		match = listed(each)
 	}
-	return fmt.Sprintf("replies matched by %s, admit %s, timed as %s", match, rules.Admit, rules.Timed)
+	text := fmt.Sprintf("replies matched by %s, admit %s", match, rules.Admit)
+	if deadline {
+		text += ", timed as " + rules.Timed.String()
+	}
+	return text
 }
 
-// moveBounds groups the moves by how often they may be made, and to whom.
-func moveBounds(j *job.Job) []string {
-	var limits, unlimited []string
+// moveBounds groups the moves that have a limit by what it is.
+func moveBounds(j *job.Job) string {
+	var limits []string
 	moves := map[string][]string{}
 	for _, m := range j.Moves {
 		if m.Times == job.Unlimited {
-			if m.Do == nil {
-				unlimited = append(unlimited, m.Name)
-			}
 			continue
 		}
-		limit := fmt.Sprintf("at most %d times", m.Times)
-		if m.Times == 1 {
-			limit = "at most once"
-		}
-		if m.To.Count != 1 {
-			limit += " to each " + m.To.Name
+		limit := atMost(m.Times)
+		if m.Times > 0 && m.To != nil && m.To.Count != 1 {
+			limit += toEach(m) + m.To.Name
 		}
 		if moves[limit] == nil {
 			limits = append(limits, limit)
@@ -92,11 +125,133 @@ func moveBounds(j *job.Job) []string {
 	for i, limit := range limits {
 		limits[i] = listed(moves[limit]) + " " + limit
 	}
-	if len(unlimited) > 0 {
-		limits = append(limits, listed(unlimited)+" without limit")
+	return strings.Join(limits, "; ")
+}
+
+func toEach(m *job.Move) string {
+	if m.Message == nil {
+		return " for each "
 	}
-	if len(limits) == 0 {
-		return nil
+	return " to each "
+}
+
+func atMost(times int) string {
+	switch times {
+	case 0:
+		return "never"
+	case 1:
+		return "at most once"
 	}
-	return []string{strings.Join(limits, "; ")}
+	return fmt.Sprintf("at most %d times", times)
+}
+
+// crashBounds says how a role's agents fail, and what they still know afterwards.
+func crashBounds(j *job.Job, role *job.Role) string {
+	crash := role.Crash
+	if crash == nil || crash.Times == 0 {
+		return ""
+	}
+	text := role.Name + " crashes " + atMost(crash.Times)
+	if role.Count != 1 {
+		text = "at most " + counted(crash.Times, "crash") + " among the " + plural(role.Name)
+	}
+	switch {
+	case crash.Forever:
+		return text + ", never to restart"
+	case crash.Down == job.Unlimited:
+		text += ", for any time"
+	case crash.Down == 0:
+		text += ", for less than a tick"
+	default:
+		text += ", for up to " + counted(int(crash.Down), "tick")
+	}
+	lost, kept := atCrash(j, role)
+	if lost == nil {
+		return text + ", forgetting nothing"
+	}
+	return fmt.Sprintf("%s, forgetting %s but keeping %s", text, listed(lost), listed(append(kept, "its history of moves and messages")))
+}
+
+// atCrash names the variables and commitments that an agent of a role loses in a crash, and those that it keeps.
+func atCrash(j *job.Job, role *job.Role) (lost, kept []string) {
+	add := func(name string, forgotten bool) {
+		if forgotten {
+			lost = append(lost, name)
+		} else {
+			kept = append(kept, name)
+		}
+	}
+	for _, v := range j.Variables {
+		if v.Role == role {
+			add(v.Name, slices.Contains(role.Crash.Variables, v))
+		}
+	}
+	for _, c := range j.Commitments {
+		if c.Debtor == role || c.Creditor == role {
+			add(c.Name, slices.Contains(role.Crash.Commitments, c))
+		}
+	}
+	return lost, kept
+}
+
+// deedBounds names the deeds that something relies on the other party to see, with no message to tell it.
+func deedBounds(j *job.Job) string {
+	readers := conditionReaders(j)
+	aligned := j.Property(job.Aligned.String())
+	var seen []string
+	for _, m := range j.Moves {
+		if m.Do == nil {
+			continue
+		}
+		other := conditionReader{m.To, m.Do.Commitment, m.Do.Outcome}
+		if readers[other] || aligned != nil && aligned.Kind == job.Aligned && m.Do.Outcome == model.Performed {
+			seen = append(seen, m.Name)
+		}
+	}
+	if seen == nil {
+		return ""
+	}
+	return "both parties see " + listed(seen) + " at once, with no message"
+}
+
+// conditionReader is a role in whose records some expression can tell that a commitment's condition has an outcome.
+type conditionReader struct {
+	role       *job.Role
+	commitment *job.Commitment
+	outcome    model.Condition
+}
+
+func conditionReaders(j *job.Job) map[conditionReader]bool {
+	changedBy := map[model.Condition][]expr.Func{ //exhaustive:ignore // no deed leaves a condition undecided
+		model.Performed: {expr.Active, expr.Conditional, expr.Fulfilled, expr.Performed},
+		model.Failed:    {expr.Active, expr.Conditional, expr.Violated, expr.Failed},
+	}
+	readers := map[conditionReader]bool{}
+	for _, e := range expressions(j) {
+		expr.Walk(e, func(e expr.Expr) {
+			for outcome, functions := range changedBy {
+				if q, ok := e.(*expr.Query); ok && slices.Contains(functions, q.Func) {
+					readers[conditionReader{j.Roles[q.Holder.Role], j.Commitments[q.Subject], outcome}] = true
+				}
+			}
+		})
+	}
+	return readers
+}
+
+// expressions lists all that the guards, statements and properties of a job evaluate.
+func expressions(j *job.Job) (all []expr.Expr) {
+	for _, m := range j.Moves {
+		all = append(all, m.When)
+		for _, s := range m.Then {
+			all = append(all, s.If)
+			for _, a := range s.Actions() {
+				all = append(all, expr.Operands(a)...)
+			}
+		}
+	}
+	for _, p := range j.Properties {
+		all = append(all, p.Body, p.Eventually)
+	}
+	return slices.DeleteFunc(all, func(e expr.Expr) bool { return e == nil })
 }
