@@ -2,9 +2,12 @@ package trace
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/yamldoc"
 	"github.com/sccheck/sccheck/job"
@@ -46,7 +49,10 @@ func (s *Saved) Replay() (*Run, error) { return s.ReplayOn(s.Job) }
 // At the first step that is not possible, it returns the run so far with an error: a [*MissingError] if the step names
 // an agent or a move that the job lacks, and otherwise a [*world.StepError]. With any other error the run is nil; that
 // includes the MissingError for a job that lacks the property.
-func (s *Saved) ReplayOn(j *job.Job) (*Run, error) {
+func (s *Saved) ReplayOn(j *job.Job) (*Run, error) { return s.ReplayContext(context.Background(), j) }
+
+// ReplayContext is like [Saved.ReplayOn], but gives up with the context's error when that ends.
+func (s *Saved) ReplayContext(ctx context.Context, j *job.Job) (*Run, error) {
 	var err error
 	if role := j.AnyRole(); role != nil && s.Job.Role(role.Name) != nil {
 		if j, err = j.WithAgents(s.Job.Role(role.Name).Count); err != nil {
@@ -58,7 +64,7 @@ func (s *Saved) ReplayOn(j *job.Job) (*Run, error) {
 		return nil, err
 	}
 	steps := s.stepsFor(j)
-	end, err := replay(j, p, steps)
+	end, err := replay(ctx, j, p, steps)
 	if end == nil {
 		return nil, err
 	}
@@ -80,12 +86,32 @@ func (s *Saved) stepsFor(j *job.Job) []world.Step {
 	}
 	name := func(a model.AgentID) model.AgentID { return cmp.Or(renamed[a], a) }
 	return list(s.Steps, func(step world.Step) world.Step {
+		step.With = translate(step.With, parameters(s.Job, step), parameters(j, step))
 		step.Agent, step.Peer, step.Choices = name(step.Agent), name(step.Peer), slices.Clone(step.Choices)
 		for i, c := range step.Choices {
 			step.Choices[i].Agent = name(c.Agent)
 		}
 		return step
 	})
+}
+
+// translate gives the values of an edited move's parameters, or nil to leave them open if it has gained one.
+func translate(values []int, from, to []job.Field) (translated []int) {
+	for _, f := range to {
+		i := slices.IndexFunc(from, func(old job.Field) bool { return old.Name == f.Name })
+		if i < 0 || i >= len(values) {
+			return nil
+		}
+		value, fits := f.Domain.Parse(from[i].Domain.Format(values[i]))
+		switch {
+		case f.Domain.Kind == from[i].Domain.Kind && f.Domain.Kind != expr.Symbols:
+			value = values[i]
+		case !fits:
+			value = math.MinInt32 // in no domain
+		}
+		translated = append(translated, value)
+	}
+	return translated
 }
 
 func property(j *job.Job, name string) (*job.Property, error) {
@@ -100,11 +126,12 @@ func property(j *job.Job, name string) (*job.Property, error) {
 func missingFrom(s *world.State, step world.Step) *MissingError {
 	agents := list(s.Agents(), func(a model.AgentID) string { return string(a) })
 	moves := list(s.Job().Moves, func(m *job.Move) string { return m.Name })
+	said := slices.Concat(moves, list(s.Job().Messages, func(m *job.Message) string { return m.Name }))
 	for _, n := range []struct {
 		what, name string
 		known      []string
-	}{{"agent", string(step.Agent), agents}, {"agent", string(step.Peer), agents}, {"move", step.Move, moves}} {
-		if step.Kind != world.Tick && !slices.Contains(n.known, n.name) {
+	}{{"agent", string(step.Agent), agents}, {"agent", string(step.Peer), agents}, {"move", step.Move, said}, {"move", step.Handler, moves}} {
+		if n.name != "" && !slices.Contains(n.known, n.name) {
 			return &MissingError{Name: n.name, Step: s.Len() + 1, what: n.what, hint: nearmiss.Hint(n.name, n.known)}
 		}
 	}

@@ -5,30 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-
-	"github.com/sccheck/sccheck/model"
-	"github.com/sccheck/sccheck/world"
 )
 
 // version is the latest version of the format of saved runs.
 const version = 1
-
-type savedStep struct {
-	Step    string        `json:"step"`
-	Agent   model.AgentID `json:"agent,omitempty"`
-	Peer    model.AgentID `json:"peer,omitempty"`
-	Move    string        `json:"move,omitempty"`
-	Message int           `json:"message,omitempty"`
-	Token   int           `json:"token,omitempty"`
-	Choices []savedChoice `json:"choices,omitempty"`
-}
-
-type savedChoice struct {
-	Agent    model.AgentID `json:"agent"`
-	Token    int           `json:"token,omitempty"`
-	Proposal int           `json:"proposal"`
-	Copy     int           `json:"copy,omitempty"`
-}
 
 // Save writes the run with its job, as JSON that [Read] reads. The bytes depend on nothing but the job, the property
 // and the steps, and each step has a line, so the file suits version control.
@@ -44,7 +24,7 @@ func (r *Run) Save(w io.Writer) error {
 	fmt.Fprintf(b, ",\n  \"property\": \"%s\",\n  \"steps\": [", r.Property.Name) // a name needs no escapes
 	separator := ""
 	for _, step := range r.Steps() {
-		line, err := json.Marshal(save(step))
+		line, err := json.Marshal(saveStep(r.End.Job(), step))
 		if err != nil {
 			return err
 		}
@@ -54,9 +34,4 @@ func (r *Run) Save(w io.Writer) error {
 	b.WriteString("\n  ]\n}\n")
 	_, err = b.WriteTo(w)
 	return err
-}
-
-func save(s world.Step) savedStep {
-	choices := list(s.Choices, func(c world.Choice) savedChoice { return savedChoice{c.Agent, c.Token, c.Proposal, c.Copy} })
-	return savedStep{s.Kind.String(), s.Agent, s.Peer, s.Move, s.Message, s.Token, choices}
 }
