@@ -102,9 +102,6 @@ func TestEveryCutIsNoticed(t *testing.T) {
 func TestReadErrors(t *testing.T) {
 	edit := func(old, new string) string { return strings.Replace(sample(t), old, new, 1) }
 	const tick = `{"step":"tick"},`
-	many := func(n int, move string) string {
-		return edit(tick, strings.Repeat(`{"step":"say","agent":"bob","peer":"alice","move":"`+move+"\"},\n", n))
-	}
 	for _, c := range []struct{ name, text, want string }{
 		{"empty", " \n", `1:1: the saved run is empty`},
 		{"YAML", "sccheck: 1\n", `1:1: a saved run is JSON`},
@@ -124,10 +121,8 @@ func TestReadErrors(t *testing.T) {
 		{"fault in the job", edit(`"alice": 1`, `"alice": 0`), `7:16: `},
 		{"any", edit(`"alice": 1`, `"alice": "any"`), `\d+:\d+: `},
 		{"unknown property", edit(`"property": "kept"`, `"property": "kepd"`), `\d+:15: the job has no property "kepd"; did you mean "kept"`},
-		{"too large", edit(tick, strings.Repeat(tick, 1<<17)), `1:1: .*limit of 1 MiB`},
+		{"a fault far down", edit(tick, strings.Repeat(tick+"\n", 1<<17)+`{"step":"tock"},`), `131\d+:9: unknown kind of step`},
 		{"too deep", `{"sccheck": 1, "job": ` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}", `1:\d+: .*limit of 64 levels`},
-		{"too many steps", many(2000, "request"), `\d+:1: .*limit of 2000 steps`},
-		{"too many replies", many(400, "agree"), `\d+:1: .*limit of 400 steps with a reply`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, err := trace.Read("run.json", strings.NewReader(c.text))

@@ -15,8 +15,8 @@ import (
 // date. Failing that, it shows the guard of the move behind the step, and that of the move behind the fact before.
 func (t *teller) allowed(step int, facts []fact) {
 	defer t.mark(step)
-	for _, e := range slices.Backward(t.events[:step]) {
-		if (e.Step.Kind == world.Say || e.Step.Kind == world.Do) && t.outOfDate(e) {
+	for _, s := range slices.Backward(t.states[1 : step+1]) {
+		if e := s.Event(); (e.Step.Kind == world.Say || e.Step.Kind == world.Do) && t.outOfDate(e) {
 			return
 		}
 	}

@@ -20,6 +20,7 @@ type Account struct {
 	Title   string
 	Cause   string           // what is the case, and then why: one sentence to a line
 	Marked  []int            // the steps to blame or, in a witness, the one that reaches the goal
+	Aside   []int            // the steps that have no bearing on the outcome, in order
 	Witness bool             // the run reaches a goal, and shows no fault
 	Pair    [2]model.AgentID // the two agents whose records matter most; zero if no two stand out
 }
@@ -36,6 +37,8 @@ func Property(p *job.Property, end *world.State) Account {
 	case !end.Shows(p):
 		title = p.Name + ": not shown by this run"
 		t.say("This run does not %s %s.", verb, p.Name)
+	case Stateful(end.Job()):
+		t.say("This run %ss %s.", strings.Replace(verb, "ness", "nesse", 1), p.Name)
 	case p.Kind.BuiltIn():
 		t.builtIn(p.Kind)
 	default:
@@ -49,6 +52,19 @@ func Property(p *job.Property, end *world.State) Account {
 		End: end, Title: title, Cause: strings.Join(t.sentences, "\n"),
 		Marked: t.marked, Witness: p.Kind == job.Possible, Pair: t.pair,
 	}
+}
+
+// Stateful reports whether a job has variables, data, handlers, crashes or commitments beyond the paper's.
+func Stateful(j *job.Job) bool {
+	return len(j.Variables) > 0 || slices.ContainsFunc(j.Roles, func(r *job.Role) bool { return r.Crash != nil }) ||
+		slices.ContainsFunc(j.Messages, func(m *job.Message) bool {
+			return m.Move == nil || slices.ContainsFunc(m.Say, func(t job.Token) bool { return t.OneSided != nil })
+		}) ||
+		slices.ContainsFunc(j.Properties, func(p *job.Property) bool { return p.Kind == job.Aligned || len(p.For) > 0 && p.For[0].Role < 0 }) ||
+		slices.ContainsFunc(j.Commitments, func(c *job.Commitment) bool { return c.Once || c.Initially || len(c.Terms.Keys) > 0 }) ||
+		slices.ContainsFunc(j.Moves, func(m *job.Move) bool {
+			return m.IsHandler() || len(m.With)+len(m.Then) > 0 || m.Message == nil && m.Do == nil
+		})
 }
 
 // teller builds an account.

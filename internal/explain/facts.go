@@ -112,7 +112,7 @@ func (r *run) clause(q query, s *world.State) clause {
 	if n == 0 {
 		format = w.zero
 	}
-	predicate := fmt.Sprintf(format, r.toward(r.subject(q), w.preposition, q.other))
+	predicate := fmt.Sprintf(format, toward(r.end, r.subject(q), w.preposition, q.other))
 	if n > 1 {
 		predicate += " " + times(n)
 	}
@@ -174,7 +174,7 @@ func (r *run) instance(q query) model.SocialCommitment {
 // condition words a fact of the world, which is the same for both parties.
 func (r *run) condition(q query, s *world.State) clause {
 	c := r.instance(q)
-	what := r.toward(r.toward(string(c.Action), "by", c.Debtor), "for", c.Creditor)
+	what := toward(r.end, toward(r.end, string(c.Action), "by", c.Debtor), "for", c.Creditor)
 	zero, some := "has not been performed", "has been performed"
 	if q.fn == expr.Failed {
 		zero, some = "has not failed", "has failed"
@@ -190,7 +190,7 @@ func (r *run) age(q query, s *world.State) clause {
 		c := r.clause(last, s)
 		return clause{c.subject, c.predicate + " (which makes its age 0)"}
 	}
-	return clause{r.toward(r.subject(q), "with", q.other), fmt.Sprintf("is %s old for %s", english.Counted(q.in(s), "tick"), q.holder)}
+	return clause{toward(r.end, r.subject(q), "with", q.other), fmt.Sprintf("is %s old for %s", english.Counted(q.in(s), "tick"), q.holder)}
 }
 
 // witnessed is the query that counts the utterances of a query's move in the same record.

@@ -12,7 +12,7 @@ import (
 // last step said nothing.
 func Meanings(s *world.State) []pfp.Meaning {
 	e := s.Event()
-	if e.Number == 0 || e.Step.Kind != world.Say {
+	if e.Number == 0 || e.Step.Kind != world.Say || len(e.Move.Say) == 0 {
 		return nil
 	}
 	ground := s.Previous().Record(e.Step.Agent, e.Step.Peer).Ground()
@@ -26,9 +26,8 @@ func Meanings(s *world.State) []pfp.Meaning {
 
 // label names the meanings of the utterance that led to a state.
 func label(s *world.State) string {
-	meanings := Meanings(s)
-	if len(meanings) == 0 {
+	if e := s.Event(); e.Step.Kind == world.Say && len(e.Move.Say) == 0 {
 		return "plain message"
 	}
-	return strings.Join(distinct(each(meanings, pfp.Meaning.String)), ", ")
+	return strings.Join(distinct(each(Meanings(s), pfp.Meaning.String)), ", ")
 }

@@ -82,7 +82,7 @@ func when(a *act) string {
 }
 
 func (t *teller) heldForEver(held *act) {
-	lost := first(t.events, func(e world.Event) bool {
+	lost := first(each(t.states[1:], (*world.State).Event), func(e world.Event) bool {
 		return e.Step.Kind == world.Lose && e.Packet.Kind != pfp.Said &&
 			e.Packet.Utterance == held.Utterance && e.Packet.Token == held.Token
 	})

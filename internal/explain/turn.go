@@ -35,9 +35,9 @@ func (r *run) making(t ...turn) string { return t[0].step().Kind.String() + " " 
 func (r *run) naming(t ...turn) string {
 	names := strings.Join(each(t, func(t turn) string { return t.move.Name }), " or ")
 	if t[0].move.Do != nil {
-		return r.toward(names, "for", t[0].peer)
+		return toward(r.end, names, "for", t[0].peer)
 	}
-	return r.toward(names, "to", t[0].peer)
+	return toward(r.end, names, "to", t[0].peer)
 }
 
 // turns lists the moves between two agents that fit.

@@ -2,12 +2,14 @@ package explain
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/world"
 )
 
 // some lists items in a sentence.
@@ -30,14 +32,6 @@ func tally[T comparable](items []T, word func(T) string) string {
 		}
 		return word(item)
 	}))
-}
-
-func each[T any](items []T, word func(T) string) []string {
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = word(item)
-	}
-	return words
 }
 
 func times(n int) string {
@@ -69,32 +63,64 @@ func cite(u *model.Utterance) string {
 
 func window(i model.Interval) string { return fmt.Sprintf("[%d,%d]", i.From.Tick, i.Until.Tick) }
 
-// code quotes an expression, or only the start of a long one.
-func code(e job.Expression) string {
-	const longest = 160
-	text := []rune(e.String())
-	if len(text) > longest {
-		text = append(text[:longest], '…')
+// Message writes an utterance as its name and its fields, such as "pay(key=1)".
+func Message(j *job.Job, u *model.Utterance) string {
+	return applied(u.SpeechAct.Label, j.Message(u.SpeechAct.Label).With, u.SpeechAct.Fields)
+}
+
+// Step writes a step as a clause, with its parameters.
+func Step(j *job.Job, step world.Step) string {
+	switch {
+	case len(step.With) == 0:
+	case step.Handler != "":
+		step.Handler = applied(step.Handler, j.Move(step.Handler).With, step.With)
+	default:
+		step.Move = applied(step.Move, j.Move(step.Move).With, step.With)
 	}
-	return "`" + string(text) + "`"
+	return step.String()
+}
+
+func applied(name string, declared []job.Field, values []int) string {
+	if len(values) == 0 {
+		return name
+	}
+	return name + "(" + strings.Join(each(fields(declared, values), func(f chart.Field) string { return f.Name + "=" + f.Value }), ", ") + ")"
+}
+
+// code quotes an expression or a statement.
+func code(e fmt.Stringer) string { return "`" + shortened(e.String()) + "`" }
+
+// shortened puts some of a job's text on one line, and keeps only the start of a long one.
+func shortened(text string) string {
+	const longest = 160
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > longest {
+		runes = append(runes[:longest], '…')
+	}
+	return string(runes)
 }
 
 // toward names something with its other party, such as "award to bidder2", unless only one agent can be that.
-func (r *run) toward(name, preposition string, other model.AgentID) string {
-	if r.end.Role(other).Count == 1 {
+func toward(s *world.State, name, preposition string, other model.AgentID) string {
+	if other == "" || s.Role(other).Count == 1 {
 		return name
 	}
 	return fmt.Sprintf("%s %s %s", name, preposition, other)
 }
 
-func agreed(a model.Agreement) string { return steps(a.Proposal.Time.Step, a.Acceptance.Time.Step) }
-
-// distinct keeps the first of equal items.
-func distinct[T comparable](items []T) (kept []T) {
-	for _, item := range items {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
+// instanceName names a commitment as one of its parties sees it, such as "booking with supplier2".
+func instanceName(s *world.State, c model.SocialCommitment, holder model.AgentID) string {
+	other := c.Debtor
+	if other == holder {
+		other = c.Creditor
 	}
-	return kept
+	return toward(s, string(c.Action), "with", other)
+}
+
+// agreed gives the steps of an adoption or a discharge that rests on some utterance.
+func agreed(a model.Agreement) string {
+	if a.Proposal == nil {
+		return steps(a.Acceptance.Time.Step)
+	}
+	return steps(a.Proposal.Time.Step, a.Acceptance.Time.Step)
 }

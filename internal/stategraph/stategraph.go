@@ -2,14 +2,18 @@
 package stategraph
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/explain"
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/machine"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -57,7 +61,7 @@ func Build(ctx context.Context, j *job.Job, maxStates int) (chart.Graph, error) 
 				to = len(vertices)
 				numbers[t.To.Key()], vertices = to, append(vertices, vertex{t.To, run, len(g.Edges)})
 			}
-			if edge := (chart.Edge{From: from, To: to, Label: t.Step.String()}); to != from && !slices.Contains(g.Edges[first:], edge) {
+			if edge := (chart.Edge{From: from, To: to, Label: explain.Step(j, t.Step)}); to != from && !slices.Contains(g.Edges[first:], edge) {
 				g.Edges = append(g.Edges, edge)
 			}
 		}
@@ -75,6 +79,11 @@ func describe(s *world.State) chart.State {
 	for _, p := range s.Job().Properties {
 		if p.Kind != job.Possible && s.Shows(p) {
 			state.Bad, lines = true, append(lines, "violates "+p.Name)
+		}
+	}
+	for _, agent := range s.Agents() {
+		if facts := ownFacts(s, agent); len(facts) > 0 {
+			lines = append(lines, string(agent)+": "+strings.Join(facts, ", "))
 		}
 	}
 	for _, pair := range s.Pairs() {
@@ -97,11 +106,27 @@ func describe(s *world.State) chart.State {
 			}
 		}
 		for _, p := range pair.InFlight {
-			lines = append(lines, fmt.Sprintf("%s on its way to %s", p.Utterance.SpeechAct.Label, p.To))
+			lines = append(lines, fmt.Sprintf("%s on its way to %s", explain.Message(s.Job(), p.Utterance), p.To))
 		}
 	}
-	if state.Label = strings.Join(lines, "\n"); state.Label == "" {
-		state.Label = "nothing held"
-	}
+	state.Label = cmp.Or(strings.Join(lines, "\n"), "nothing held")
 	return state
+}
+
+// ownFacts says whether an agent is down, and gives its variables. Of a table, it gives the cells that are off their start.
+func ownFacts(s *world.State, agent model.AgentID) (facts []string) {
+	if s.Down(agent) {
+		facts = append(facts, "down")
+	}
+	for _, v := range s.Job().Variables {
+		if v.Role != s.Role(agent) {
+			continue
+		}
+		for index := range expr.Combinations(v.Index) {
+			if value := s.Cell(agent, v, index...); len(index) == 0 || value != v.Start {
+				facts = append(facts, v.CellName(index)+" = "+v.Domain.Format(value))
+			}
+		}
+	}
+	return facts
 }
