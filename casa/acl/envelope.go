@@ -69,6 +69,9 @@ func (r *Reader) otherParameters() (others []Parameter) {
 
 // otherMembers does the same for a JSON object, in the order of their names.
 func (r *Reader) otherMembers() (others []Parameter) {
+	if bytes.Count(r.buf, []byte{':'}) == len(r.params) {
+		return nil // every member is a field
+	}
 	var members map[string]json.RawMessage
 	_ = json.Unmarshal(r.buf, &members) // the object has been found valid
 	maps.DeleteFunc(members, func(name string, _ json.RawMessage) bool { return isField(name) })

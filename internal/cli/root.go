@@ -120,6 +120,6 @@ what, or you see the shortest conversation in which they do not.`,
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.checkCommand(), a.simulateCommand(), a.showCommand(), a.replayCommand(), a.graphCommand(), a.auditCommand(),
-		a.observeCommand(), a.policiesCommand(), a.examplesCommand(), a.schemaCommand(), a.versionCommand(),
+		a.observeCommand(), a.serveCommand(), a.policiesCommand(), a.examplesCommand(), a.schemaCommand(), a.versionCommand(),
 	}
 }

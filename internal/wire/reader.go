@@ -38,6 +38,9 @@ func NewReader(in io.Reader, limit int) *Reader {
 	return &Reader{in: bufio.NewReaderSize(in, 16<<10), limit: limit}
 }
 
+// SetLimit changes the limit for the messages that follow.
+func (r *Reader) SetLimit(limit int) { r.limit = limit }
+
 // Form returns that of the text that was read last.
 func (r *Reader) Form() Form { return r.form }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sccheck/sccheck/casa"
 	"github.com/sccheck/sccheck/casa/acl"
 )
 
@@ -19,12 +20,19 @@ const Coordinator = "lac"
 // MaxMessage is the most bytes that an agent may send as one message.
 const MaxMessage = 1 << 20
 
+// The environment of a program that the coordinator starts.
+const (
+	EnvAddress = "SCCHECK_ADDRESS" // where to connect
+	EnvAgent   = "SCCHECK_AGENT"   // as whom
+	EnvSecret  = "SCCHECK_SECRET"  // which is also where an area finds its own
+)
+
 // The parameters that an area reads or writes. It passes none of them on from an agent.
 const (
 	Secret = "x-secret" // on the first message of a connection
 	Echo   = "x-echo"   // on a message to a domain: its sender wants a copy of the rebroadcast
 	Domain = "x-domain" // on a rebroadcast: the domain that made it
-	Notice = "x-notice" // on the area's word that it turned a message down: why. A notice makes no commitment
+	Notice = "x-notice" // on the area's word that it turned a message down, which makes no commitment
 	Absent = "x-absent" // on a notice: the receiver that could not be reached
 	Area   = "x-area"   // between areas: the name of the one that speaks
 	To     = "x-to"     // between areas: who is to get the message
@@ -58,6 +66,50 @@ func Fold(name string) string { return strings.ToLower(name) }
 
 // Same reports whether two names mean one agent.
 func Same(a, b string) bool { return a == b || Fold(a) == Fold(b) }
+
+// The contents of the requests that a domain answers.
+const (
+	Join     = "join"
+	Withdraw = "withdraw"
+	Members  = "members"
+)
+
+// Command reads the content of a request as a verb, in lower case, and its argument. It takes "resolve bob",
+// "(resolve bob)" and "resolve(bob)" alike.
+func Command(content string) (verb, argument string) {
+	verb = unbracket(content)
+	if end := strings.IndexFunc(verb, func(r rune) bool { return r == '(' || unicode.IsSpace(r) }); end > 0 {
+		verb, argument = verb[:end], unbracket(verb[end:])
+	}
+	if names := SplitNames(argument); len(names) == 1 {
+		argument = names[0]
+	}
+	return strings.ToLower(verb), argument
+}
+
+func unbracket(text string) string {
+	text = strings.TrimSpace(text)
+	for strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
+		text = strings.TrimSpace(text[1 : len(text)-1])
+	}
+	return text
+}
+
+// IsRequest reports whether a message is a request, or has a performative below that.
+func IsRequest(p *casa.Policies, m *acl.Message) bool {
+	return m.Performative == "request" || p.Performatives().Subsumes("request", m.Performative)
+}
+
+// DomainRequest returns [Join], [Withdraw] or [Members] for a message that requests one of them, and otherwise "".
+func DomainRequest(p *casa.Policies, m *acl.Message) string {
+	if !IsRequest(p, m) {
+		return ""
+	}
+	if verb, argument := Command(m.Content); argument == "" && slices.Contains([]string{Join, Withdraw, Members}, verb) {
+		return verb
+	}
+	return ""
+}
 
 // JoinNames writes a list with spaces between its names. A name that has a space or a quote is quoted.
 func JoinNames(names []string) string {
