@@ -52,3 +52,30 @@ func FuzzToken(f *testing.F) {
 		}
 	})
 }
+
+func FuzzStatement(f *testing.F) {
+	f.Add("seen(pay.key) = not seen(1) if over(state) else assert n in (1, keys)")
+	f.Add("send offer(who = leader, key = n + 1) to c for c in client if c != peer")
+	f.Add("n = count(accepted(job(k), c) for k in key_id for c in client if ready)")
+	f.Fuzz(func(t *testing.T, statement string) {
+		for _, j := range readOrRefused(t, handler(strconv.Quote(statement))) {
+			same(t, valid(t, handler(strconv.Quote(j.Move("m").Then[0].String()))), j)
+		}
+	})
+}
+
+func FuzzDefinition(f *testing.F) {
+	f.Add("f(x, e)", "sum(e + x for k in 1..x)", "f(keys, k) > 1")
+	f.Add("f", "not idle_now or leader == none", "server.f")
+	f.Add("f(v)", "server.v", "over(f(state))")
+	f.Add("f", "0..keys", "any(server.seen(k) for k in f)")
+	f.Fuzz(func(t *testing.T, heading, body, use string) {
+		readOrRefused(t, section(claim(strconv.Quote(use)), "define", strconv.Quote(heading)+": "+strconv.Quote(body)))
+	})
+}
+
+func FuzzLog(f *testing.F) {
+	f.Add("{message: a.b, from: 007, with: {key: x  y}, names: {'1.0': pay}, tick: 1m30s}")
+	f.Add("{with: ~, names: [], time: null}")
+	f.Fuzz(func(t *testing.T, mapping string) { readOrRefused(t, shop+"log: "+mapping) })
+}

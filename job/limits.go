@@ -25,5 +25,5 @@ const (
 	maxName       = 1_000         // characters
 	maxVariants   = 10_000
 	maxWork       = 4 << 20               // the number of variants times the size of the job, which keeps reading them all quick
-	maxExpansion  = 4 * expr.MaxExpansion // over all the variants of a file
+	maxExpansion  = 2 * expr.MaxExpansion // over all the variants of a file
 )

@@ -55,9 +55,35 @@ var limits = []struct {
 	{"bindings", 16, func(n int) string { // 2^16 < 10^5
 		return base + "properties: {p: {whenever: 1, eventually: 1, for: [" + numbered(n, "x%d in b, ") + "]}}"
 	}},
+	{"range", 1 << 20, number(declaring("x: 1..%d"))},
+	{"symbols", 1_000, func(n int) string { return declaring("x: [" + numbered(n, "s%d, ") + "]") }},
+	{"cells of a table", 10_000, number(declaring("t(1..%d): bool"))},
+	{"cells", 100_000, func(n int) string { // the shop has 9
+		return declaring(numbered(10, "t%d(1..9999): bool\n    ") + fmt.Sprintf("x(1..%d): bool", n-99_999))
+	}},
+	{"indexes", 32, func(n int) string { return declaring("t(" + strings.Repeat("bank, ", n-1) + "bank): bool") }},
+	{"variables", 1_000, func(n int) string { return declaring(numbered(n, "x%d: bool\n    ")) }},
+	{"definitions", 1_000, func(n int) string { return defining(numbered(n-4, "d%d: 1\n  ")) }},
+	{"parameters", 32, func(n int) string { return adding("by: bank, with: {" + numbered(n, "x%d: 1..1, ") + "}") }},
+	{"choices", 50_000, number(adding("by: bank, with: {x: bool, y: 1..%d}"))},
+	{"keys", 500, number(committing("with: {x: bool, y: 1..%d}"))},
+	{"keyed commitments", 98, func(n int) string {
+		return strings.Replace(committing(fmt.Sprintf("with: {x: 1..%d}", n)), "client: 2", "client: 1000", 1)
+	}},
+	{"statements", 1_000, func(n int) string { return acting("[" + strings.Repeat("n = 1, ", n) + "]") }},
+	{"actions", 10_000, number(acting("assert k for k in 1..%d"))},
 	{"terms", 10, func(n int) string { // each is written out 2^23 times, and so is the quantifier around them
 		return always(nested(23, "sum(", "1"+strings.Repeat("+1", n-1), " for x in b)"))
 	}},
+}
+
+// doubling gives a job with a property that has 2^n terms once its definitions are written out.
+func doubling(n int) string {
+	chain := "d0: quiet"
+	for i := range n {
+		chain += fmt.Sprintf("\n  d%d: d%d + d%[2]d", i+1, i)
+	}
+	return section(claim(fmt.Sprint("d", n)), "define", chain)
 }
 
 // excesses are far past a limit, in the ways that cost most to find out.
@@ -82,6 +108,23 @@ var excesses = map[string]func() string{
 		}
 		return text
 	},
+	"doubling definitions": func() string { return doubling(100) },
+	"doubling arguments": func() string {
+		return section(claim(nested(100, "f(", "1", ")")), "define", "f(x): x + x")
+	},
+	"a definition given itself": func() string { return section(claim("f(f)"), "define", "f(x): x(x) + 1") },
+	"doubling in":               func() string { return claim(nested(100, "(", "1", " in (1, 2))")) },
+	"definitions in variants": func() string {
+		return doubling(13) + "variants:\n" + numbered(1000, "  v%d:\n")
+	},
+	"a chain of variants": func() string {
+		text := roles("a: 1") + "variants:\n  v0: {}\n"
+		for i := range 9000 {
+			text += fmt.Sprintf("  v%d: {from: v%d, name: x}\n", i+1, i)
+		}
+		return text
+	},
+	"a table of tables": func() string { return declaring("t(" + strings.Repeat("1..1000000, ", 30) + "bank): bool") },
 	"variants of a big job": func() string {
 		return always("1"+strings.Repeat("+1", 4e4)) + "variants:\n" + numbered(1000, "  v%d:\n")
 	},

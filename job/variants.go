@@ -26,19 +26,20 @@ type reading struct {
 	file     *File
 	settings []string
 	changes  []yamldoc.Pair // the settings, parsed
-	expanded int            // characters that definitions have added, over all the jobs so far
+	memo     expr.Memo
+	expanded int // characters that definitions have added, over all the jobs so far
 
 	asWritten, withSettings func() Errors // the errors without any variant
 }
 
 func (f *File) reading(settings []string, changes []yamldoc.Pair) *reading {
-	r := &reading{file: f, settings: settings, changes: changes}
+	r := &reading{file: f, settings: settings, changes: changes, memo: expr.Memo{}}
 	r.asWritten, r.withSettings = r.errorsWith(nil), r.errorsWith(changes)
 	return r
 }
 
 func (r *reading) check(changes []yamldoc.Pair) (*Job, Errors) {
-	var c checker
+	c := checker{scope: expr.Scope{Memo: r.memo}}
 	j := c.job(c.edit(r.file.root, changes))
 	r.expanded += c.scope.Expanded
 	return j, c.Errors()

@@ -25,12 +25,14 @@ type piece struct {
 	start, end int
 }
 
-func pieces(words []Word) []piece {
-	list := make([]piece, len(words))
-	for i, w := range words {
-		list[i] = piece{Word: w, spaced: i > 0 && w.At > words[i-1].At+len(words[i-1].Text)}
+// pieces splits a text into at most limit of them. They last until the next call, since no tree refers to them.
+func (s *Scope) pieces(text string, limit int) []piece {
+	list, end := s.buffer[:0], 0
+	for w := range words(text, limit) {
+		list, end = append(list, piece{Word: w, spaced: w.At > end}), w.At+len(w.Text)
 	}
-	return list
+	s.buffer = list
+	return layOut(list)
 }
 
 // layOut gives the pieces a text of their own.
@@ -54,7 +56,7 @@ func layOut(list []piece) []piece {
 func (p *parser) macro(parameters []string, text string) Macro {
 	p.lex(text)
 	p.survey()
-	body := p.words[:len(p.words)-1]
+	body := slices.Clone(p.words[:len(p.words)-1])
 	if len(body) > 1 || len(body) == 1 && !IsName(body[0].Text) {
 		p.checkGrammar()
 	}
@@ -207,7 +209,8 @@ func bracketDepth(text string) int {
 }
 
 // substitute gives a definition's body with each argument in place of its parameter.
-func (p *parser) substitute(use Word, m Macro, arguments [][]piece) (body []piece) {
+func (p *parser) substitute(use Word, m Macro, arguments [][]piece) []piece {
+	body := make([]piece, 0, len(m.body))
 	for i, w := range m.body {
 		if p.stopped {
 			return nil

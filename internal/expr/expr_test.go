@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,6 +27,22 @@ func testScope() *Scope {
 	s.Moves.Add("agree", Subject{Parties: [2]int{worker, boss}})
 	s.Moves.Add("work", Subject{Parties: [2]int{worker, boss}, Silent: true, Deed: true})
 	s.Moves.Add("beg", Subject{Parties: [2]int{boss, bank}, Proposes: true})
+	states := &Domain{Kind: Symbols, Symbols: []int{0, 1}, Names: []string{"idle", "none"}}
+	s.Symbols.Add("idle", struct{}{})
+	s.Symbols.Add("none", struct{}{})
+	own := &s.Roles.Items[boss].Variables
+	own.Add("n", Variable{Number: 0, Domain: &Domain{High: 3}})
+	own.Add("state", Variable{Number: 1, Domain: states})
+	own.Add("best", Variable{Number: 2, Domain: &Domain{Kind: Agents, Low: NoAgent, High: 1, Role: worker}})
+	own.Add("paid", Variable{Number: 3, Index: []*Domain{s.agentsOf(worker)}, Domain: &Domain{Kind: Bools, High: 1}})
+	for _, d := range [][2]string{
+		{"two", "1 + 1"}, {"ids", "1..two"}, {"twice(x)", "x + x"}, {"total(e)", "sum(e for k in ids)"},
+		{"upto(k)", "k + sum(k for k in 1..k)"}, {"asked(m)", "sent(m)"}, {"read(v)", "boss.v"},
+		{"has(state)", "boss.state == state"}, {"plea", "beg"}, {"needy", "n < two and asked(plea)"},
+	} {
+		name, parameters, _ := s.DefinitionHeading(d[0])
+		s.Define(name.Text, parameters, d[1])
+	}
 	return s
 }
 
@@ -48,14 +65,31 @@ func forW(text string) (Expr, []Error) {
 func tree(e Expr) string {
 	s := testScope()
 	agent := func(a Name) string {
-		if a.Slot == Sole {
+		switch {
+		case a.Slot == Sole && a.Role == NoRole:
+			return "nobody"
+		case a.Slot == Sole:
 			return s.Roles.Names[a.Role]
+		case a.Slot == Computed:
+			return tree(a.From)
+		case a.Role == NoRole:
+			return fmt.Sprint(a.Values, "#", a.Slot)
 		}
 		return fmt.Sprint(s.Roles.Names[a.Role], "#", a.Slot)
 	}
 	switch e := e.(type) {
 	case *Number:
 		return fmt.Sprint(e.Value)
+	case *Symbol:
+		return fmt.Sprint("symbol", e.Value)
+	case *Bound:
+		return agent(e.Name)
+	case *Cell:
+		text := agent(e.Holder) + "." + s.Roles.Items[boss].Variables.Names[e.Variable]
+		for _, index := range e.Index {
+			text += "(" + tree(index) + ")"
+		}
+		return text
 	case *Quiet:
 		return "quiet"
 	case *Not:
@@ -119,6 +153,22 @@ var trees = []struct {
 	{forW, "any(w == w for w in bank) or w == w", "(any[bank#1: same(bank#1 bank#1 true)] or same(worker#0 worker#0 true))"},
 	{property, "any(worker.sent(agree) for worker in worker)", "any[worker#0: worker#0.sent(agree boss)]"},
 	{property, "any(boss.sent(agree) for boss in worker)", "any[worker#0: worker#0.sent(agree boss)]"},
+	// Values.
+	{toWorker, "paid and state != none and best == none",
+		"((boss#0.paid(worker#1) and (boss#0.state != symbol1)) and (boss#0.best == symbol-1))"},
+	{toWorker, "sent(ask, best) and best < peer", "(boss#0.sent(ask boss#0.best) and (boss#0.best < worker#1))"},
+	{toWorker, "best == bank", "0"},
+	{toWorker, "any(n for n in ids) + n", "(any[1..2#2: 1..2#2] + boss#0.n)"},
+	{toBoss, "age(work) > two", "(worker#0.age(work boss#1) > 2)"},
+	// Shorthands.
+	{property, "1 in (2) or 1 not in (3, 4, 5)", "((1 == 2) or (not (((1 == 3) or (1 == 4)) or (1 == 5))))"},
+	{property, "count(1 for w in worker for k in 0..1 if k)", "sum[worker#0: count[0..1#1 if 0..1#1: 1]]"},
+	// Definitions.
+	{property, "9 - twice(1 - two)", "(9 - ((1 - 2) + (1 - 2)))"},
+	{property, "total(twice(k))", "sum[1..2#0: (1..2#0 + 1..2#0)]"},
+	{property, "upto(3)", "(3 + sum[1..3#0: 1..3#0])"},
+	{property, "read(n) + has(idle)", "(boss.n + (boss.state == symbol0))"},
+	{property, "any(b.needy for n in ids for b in boss)", "any[1..2#0: any[boss#1: ((boss#1.n < 2) and boss#1.sent(beg bank))]]"},
 }
 
 func TestTrees(t *testing.T) {
@@ -225,6 +275,23 @@ func TestConjunctsKeepTheirText(t *testing.T) {
 	e, _ := toWorker("not  sent(ask) and\n(1 and 2<3) and (4 or 5 and 6)")
 	if got, want := fmt.Sprintf("%q", Conjuncts(e)), `["not sent(ask)" "1" "2<3" "4 or 5 and 6"]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestShorthandsKeepTheirText(t *testing.T) {
+	e, _ := toBank("needy or twice(n - 1) in (two,3)")
+	var got []string
+	Walk(e, func(e Expr) {
+		if !slices.Contains(got, e.String()) {
+			got = append(got, e.String())
+		}
+	})
+	want := []string{
+		"needy or twice(n - 1) in (two,3)", "needy", "n < two", "n", "two", "asked(plea)", "twice(n - 1) in (two,3)",
+		"twice(n - 1) == two", "twice(n - 1)", "n - 1", "1", "twice(n - 1) == 3", "3",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -61,8 +61,6 @@ func (p *parser) noName(w Word) {
 	case p.stopped:
 	case FindField(handled.Fields, w.Text) >= 0:
 		p.errorf(w, "%s is a field of the message: write `%.60s.%.60s`", w, p.mover.Handles, w.Text)
-	case p.ahead(-1) == "." && p.scope.owner(w.Text) != "":
-		p.errorf(w, "what comes before a dot is a bound name or a role with one agent, and %s is a variable", w)
 	case p.misplaced(w):
 	case p.scope.Roles.Has(stem):
 		p.errorf(w, "agents of one role are interchangeable, so %s cannot be named: bind one, as in `any(… for x in %s)`",

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,24 +27,27 @@ func (w Word) String() string {
 var longSigns = []string{"==", "!=", "<=", ">=", "..", "&&", "||", "=>", "->", "<>", ":=", "+=", "-="}
 
 // Words splits an expression or a token into at most limit words. The last is empty if that is all of the text.
-func Words(text string, limit int) []Word {
-	words := make([]Word, 0, min(limit, len(text)+1))
-	for rest := text; len(words) < limit; {
-		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
-		size := len(rest) - len(strings.TrimLeftFunc(rest, inName))
-		switch {
-		case rest == "":
-			return append(words, Word{At: len(text)})
-		case size > 0:
-		case len(rest) >= 2 && slices.Contains(longSigns, rest[:2]):
-			size = 2
-		default:
-			_, size = utf8.DecodeRuneInString(rest)
+func Words(text string, limit int) []Word { return slices.Collect(words(text, limit)) }
+
+func words(text string, limit int) iter.Seq[Word] {
+	return func(yield func(Word) bool) {
+		rest := text
+		for range limit {
+			rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+			size := len(rest) - len(strings.TrimLeftFunc(rest, inName))
+			switch {
+			case size > 0:
+			case len(rest) >= 2 && !inName(rune(rest[1])) && slices.Contains(longSigns, rest[:2]):
+				size = 2
+			default:
+				_, size = utf8.DecodeRuneInString(rest)
+			}
+			if !yield(Word{Text: rest[:size], At: len(text) - len(rest)}) || rest == "" {
+				return
+			}
+			rest = rest[size:]
 		}
-		words = append(words, Word{Text: rest[:size], At: len(text) - len(rest)})
-		rest = rest[size:]
 	}
-	return words
 }
 
 // inName includes marks, which are part of a letter in many scripts and in decomposed accents.

@@ -236,6 +236,9 @@ func (p *parser) cell(start int, holder Name, name Word, v Variable) term {
 }
 
 func (p *parser) indexes(name Word, v Variable) []Expr {
+	if p.ahead(0) == "." {
+		p.fail(p.peek(), "what comes before a dot is a bound name or a role with one agent, and %s is a variable", name)
+	}
 	written := p.ahead(0) == "(" || p.ahead(0) == "["
 	switch {
 	case len(v.Index) == 0 && written:

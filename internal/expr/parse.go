@@ -22,6 +22,8 @@ type parser struct {
 	product  int64 // how often what is being parsed is evaluated
 	unrolled int64 // terms so far, each counted that often
 
+	ordered bool // it has compared agents by their numbers
+
 	errors  []Error
 	stopped bool
 }
@@ -54,7 +56,7 @@ func (p *parser) whole(text string) (Expr, []Error) {
 }
 
 func (p *parser) lex(text string) {
-	p.words = layOut(pieces(Words(text, MaxWords+1)))
+	p.words = p.scope.pieces(text, MaxWords+1)
 	if last := p.words[len(p.words)-1]; last.Text != "" {
 		p.fail(last.Word, "the expression is longer than the limit of %d names, numbers and signs", MaxWords)
 	}
@@ -66,8 +68,9 @@ func (p *parser) load(text string) {
 	p.survey()
 	if slices.ContainsFunc(p.words, func(w piece) bool { return p.scope.Macros.Has(w.Text) }) {
 		written := p.words
-		p.words = nil
+		p.words = p.scope.expansion[:0]
 		p.expand(written, 0)
+		p.scope.expansion = p.words
 		p.survey()
 	}
 }
@@ -118,7 +121,7 @@ func (p *parser) peek() Word {
 
 // ahead gives the text of the word that is n after the next.
 func (p *parser) ahead(n int) string {
-	if p.stopped || p.next+n < 0 || p.next+n >= len(p.words) {
+	if p.stopped || p.next+n >= len(p.words) {
 		return ""
 	}
 	return p.words[p.next+n].Text

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -70,9 +71,12 @@ type Scope struct {
 	Domains   Table[*Domain]
 	Macros    Table[Macro]
 
-	Expanded int // how much of MaxExpansion is spent
+	Expanded int  // how much of MaxExpansion is spent
+	Memo     Memo // may be nil, or shared with other scopes
 
-	owners map[string]string // for [Scope.owner]; filled when first needed
+	buffer, expansion []piece            // reused from one text to the next
+	digest            *[sha256.Size]byte // of the declarations; made when first needed
+	owners            map[string]string  // for [Scope.owner]; filled when first needed
 }
 
 // Role is what expressions need to know of a role.
@@ -174,13 +178,13 @@ func (s *Scope) inMove(m Mover, where place) *parser {
 
 // Guard reads the guard of a move. The expression is only of use if there are no errors.
 func (s *Scope) Guard(text string, m Mover) (Expr, []Error) {
-	return s.inMove(m, inGuard).whole(text)
+	return s.inMove(m, inGuard).read(text)
 }
 
 // Property reads an expression of a property that has these bindings.
 func (s *Scope) Property(text string, bindings []Name) (Expr, []Error) {
 	p := parser{scope: s, product: min(s.product(bindings), MaxBindings), bound: slices.Clone(bindings)}
-	return p.whole(text)
+	return p.read(text)
 }
 
 // Bindings reads `name in role` or `name in domain`, or several with commas between, and appends them to the earlier
@@ -209,7 +213,7 @@ func (s *Scope) Bindings(text string, earlier []Name) ([]Name, []Error) {
 
 // plain gives a parser for a text that is no expression, and so uses no definition of the third kind.
 func (s *Scope) plain(text string) *parser {
-	return &parser{scope: s, words: layOut(pieces(Words(text, MaxWords)))}
+	return &parser{scope: s, words: s.pieces(text, MaxWords)}
 }
 
 func (s *Scope) product(names []Name) int64 {

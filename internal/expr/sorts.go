@@ -30,9 +30,10 @@ const (
 
 func faulty() term { return term{Expr: &Number{}, sort: inError} }
 
+var sorts = map[DomainKind]sort{Numbers: aNumber, Bools: aNumber, Symbols: aSymbol, Agents: anAgent}
+
 // of gives the term for an expression whose values are those of a domain.
 func of(d *Domain, e Expr, w Word) term {
-	sorts := map[DomainKind]sort{Numbers: aNumber, Bools: aNumber, Symbols: aSymbol, Agents: anAgent}
 	return term{Expr: e, word: w, sort: sorts[d.Kind], domain: d}
 }
 
@@ -169,7 +170,7 @@ func (p *parser) compareAgents(x, y term, equality bool) {
 		p.errorf(x.word, "%.60s has any number of agents, so they must stay interchangeable and cannot be compared by "+
 			"order; give the role a count", x.domain.RoleName)
 	default:
-		role.Ordered = true
+		role.Ordered, p.ordered = true, true
 	}
 }
 
@@ -198,7 +199,7 @@ func (p *parser) into(t term, d *Domain, how usage, what string) Expr {
 	case t.sort == inError:
 	case t.sort == anAge:
 		p.value(t)
-	case t.sort != of(d, nil, Word{}).sort, t.sort == anAgent && t.domain.Role != d.Role:
+	case t.sort != sorts[d.Kind], t.sort == anAgent && t.domain.Role != d.Role:
 		p.errorf(t.word, "%s is %s, but %s", what, d.values(), t.describe())
 	case how == asKey, how == asIndex && !t.bare:
 	case t.sort == aSymbol:

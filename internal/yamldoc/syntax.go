@@ -37,6 +37,8 @@ func (c *Checker) syntaxError(s *source, err error) {
 		c.errorAt(s, at, "a value cannot start with a backtick; remove the Markdown around the text")
 	case s.char(indent) == '\t' && at <= s.skip(indent, unicode.IsSpace) && !strings.Contains(e.ContextMsg, "flow"):
 		c.errorAt(s, indent, "a tab is used to indent; YAML indents with spaces only")
+	case s.char(at) == '[' && at > 0 && unicode.IsLetter(s.char(at-1)):
+		c.errorAt(s, at, "a [ cannot follow a name here: write round brackets, as in `seen(k)`, or quote the value")
 	case strings.Contains(e.ContextMsg, "flow mapping"):
 		c.errorAt(s, at, "expected a comma or the } that closes the { of line %d; quote a value that has : , [ ] or {",
 			e.ContextMark.Line)
