@@ -6,19 +6,22 @@ import (
 	"testing"
 )
 
-// TestReferencePage reads each example of the page as a part of the first, which is a whole job.
+// TestReferencePage adds each snippet of the page to the first, which is a whole job.
 func TestReferencePage(t *testing.T) {
 	page := strings.ReplaceAll(contents(t, "../docs/jobs.md"), "\r", "")
 	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(page, -1)
 	whole := blocks[0][1]
 	valid(t, whole)
+	grown := whole
 	for _, block := range blocks[1:] {
-		if part := block[1]; strings.HasPrefix(part, "variants:") {
-			valid(t, whole+strings.TrimPrefix(part, "variants:\n"))
+		key, entries, _ := strings.Cut(block[1], ":\n")
+		if strings.Contains(grown, "\n"+key+":\n") {
+			grown = section(grown, key, strings.TrimSpace(entries))
 		} else {
-			valid(t, whole, "moves="+strings.ReplaceAll(part, "\n", "\n      "))
+			grown += block[1]
 		}
 	}
+	valid(t, grown)
 	message := faults(t, strings.Replace(whole, "accept adopt ride", "accept adopt rdie", 1))[0]
 	if message.File = "taxi.yaml"; !strings.Contains(page, message.Error()) {
 		t.Errorf("the page lacks\n%v", message)
