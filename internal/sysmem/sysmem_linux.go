@@ -28,8 +28,10 @@ func availableIn(root fs.FS) (uint64, bool) {
 		switch fields := strings.SplitN(strings.TrimSpace(line), ":", 3); {
 		case len(fields) < 3:
 		case fields[1] == "":
-			v2 := hierarchy{"sys/fs/cgroup", "memory.max", "memory.current", "inactive_file "}
-			rooms = append(rooms, v2.rooms(root, fields[2])...)
+			for _, limit := range []string{"memory.max", "memory.high"} { // past the second, the process is throttled
+				v2 := hierarchy{"sys/fs/cgroup", limit, "memory.current", "inactive_file "}
+				rooms = append(rooms, v2.rooms(root, fields[2])...)
+			}
 		case slices.Contains(strings.Split(fields[1], ","), "memory"):
 			v1 := hierarchy{"sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "}
 			rooms = append(rooms, v1.rooms(root, fields[2])...)

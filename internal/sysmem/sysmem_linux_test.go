@@ -24,6 +24,12 @@ func TestAvailable(t *testing.T) {
 			"sys/fs/cgroup/a/memory.current": "400\n",
 			"sys/fs/cgroup/a/memory.stat":    "active_file 50\ninactive_file 100\n",
 		}, 700},
+		"v2, throttled below its hard limit": {files{
+			"proc/self/cgroup":               "0::/a\n",
+			"sys/fs/cgroup/a/memory.max":     "5000\n",
+			"sys/fs/cgroup/a/memory.high":    "3000\n",
+			"sys/fs/cgroup/a/memory.current": "400\n",
+		}, 2600},
 		"v1 in a container that sees its group at the top": {files{
 			"proc/self/cgroup":                           "5:cpu:/x\n4:memory:/docker/abc\n0::/\n",
 			"sys/fs/cgroup/memory/memory.limit_in_bytes": "2000\n",
