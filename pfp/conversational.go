@@ -80,18 +80,19 @@ func answerable(t model.Time, p model.Propose) bool {
 // SoundReply. They were witnessed before it, and their windows contain its time. They are sound, which the printed
 // schema does not ask. They were made by the reply's addressee, unless [Admit.OwnInScope].
 func Scope(reply Witnessing, c Conversation, op model.Operation, rules Rules) Conversation {
+	inScope := rules.scopeOf(reply, op)
+	return where(c.Before(reply.At), func(w Witnessing) bool {
+		return slices.ContainsFunc(ToPropose(w.Utterance.SpeechAct), func(p model.Propose) bool { return inScope(w.Utterance, &p) })
+	})
+}
+
+// scopeOf gives the test of whether an earlier utterance's proposal is in the [Scope] of a reply.
+func (r Rules) scopeOf(reply Witnessing, op model.Operation) func(*model.Utterance, *model.Propose) bool {
 	accepts := slices.Contains(ToAccept(reply.Utterance.SpeechAct), model.Accept{Replying: op})
-	var scope Conversation
-	for _, w := range SharedProposals(model.Ever(), c.Before(reply.At), op) {
-		open := func(p model.Propose) bool {
-			return p.Proposing == op && answerable(w.Utterance.Time, p) && p.Reply.ContainsTick(rules.timeOf(reply))
-		}
-		own := w.Utterance.SpeechAct.Speaker == reply.Utterance.SpeechAct.Speaker
-		if slices.ContainsFunc(ToPropose(w.Utterance.SpeechAct), open) && (!own || rules.Admit.OwnInScope(accepts)) {
-			scope = append(scope, w)
-		}
+	return func(u *model.Utterance, p *model.Propose) bool {
+		return p.Reply.ContainsTick(r.timeOf(reply)) && p.Proposing == op && answerable(u.Time, *p) &&
+			(u.SpeechAct.Speaker != reply.Utterance.SpeechAct.Speaker || r.Admit.OwnInScope(accepts))
 	}
-	return scope
 }
 
 func (r Rules) timeOf(reply Witnessing) model.Tick {
@@ -108,6 +109,14 @@ func SoundReply(reply Witnessing, c Conversation, op model.Operation, rules Rule
 	for _, w := range SharedReplies(model.Ever(), c.Before(reply.At), op) {
 		earlier = append(earlier, Scope(w, c, op, rules))
 	}
+	return leavesOneOver(Scope(reply, c, op, rules), earlier)
+}
+
+// leavesOneOver reports whether the proposals of a scope cannot each be given their own earlier scope that has them.
+func leavesOneOver(proposals Conversation, earlier []Conversation) bool {
+	if len(proposals) > len(earlier) {
+		return true
+	}
 	replied := make([]*Witnessing, len(earlier)) // the proposal that each earlier reply is given to
 	var give func(proposal *Witnessing, tried []bool) bool
 	give = func(proposal *Witnessing, tried []bool) bool {
@@ -123,7 +132,7 @@ func SoundReply(reply Witnessing, c Conversation, op model.Operation, rules Rule
 		}
 		return false
 	}
-	for _, proposal := range Scope(reply, c, op, rules) {
+	for _, proposal := range proposals {
 		if !give(&proposal, make([]bool, len(earlier))) {
 			return true
 		}

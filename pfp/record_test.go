@@ -85,6 +85,8 @@ func TestSection2_2AndSection4_5Records(t *testing.T) {
 
 // Bob takes the later of two requests, which alice would not guess.
 func TestSection4_5Remedies(t *testing.T) {
+	// The ordered rules leave Bob no choice.
+	//exhaustive:ignore
 	for match, want := range map[pfp.Match]string{
 		pfp.MatchAny:      "[agreed unanswered] [active]",
 		pfp.MatchID:       "[unanswered agreed] [active]",

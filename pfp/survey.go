@@ -66,17 +66,42 @@ func (r Record) Survey(m Message, now model.Time) []Handling {
 		h := Handling{Witnessing: Witnessing{Utterance: m.Utterance, At: now}, Reply: reply}
 		h.Token = slices.Index(m.Utterance.SpeechAct.Tokens, model.Token(reply))
 		h.Time = r.Rules.timeOf(h.Witnessing)
-		h.Scope = Scope(h.Witnessing, r.History, reply.Answers(), r.Rules)
-		h.Sound = len(h.Scope) > 0 && SoundReply(h.Witnessing, r.History, reply.Answers(), r.Rules)
-		for _, w := range h.Scope {
-			p := r.Proposals[r.entry(w.At, reply.Answers())]
-			if p.Answer == Unanswered && (h.Sound || r.Rules.Admit == AdmitRecorded) {
-				h.Candidates = append(h.Candidates, p)
-			}
+		h.Scope, h.Candidates = r.scope(h)
+		h.Sound = len(h.Scope) > 0 && leavesOneOver(h.Scope, r.earlierScopes(h))
+		if !h.Sound && r.Rules.Admit != AdmitRecorded {
+			h.Candidates = nil
 		}
 		handlings = append(handlings, r.match(h, m))
 	}
 	return handlings
+}
+
+// scope gives a reply's [Scope], and the part of it that is unanswered.
+func (r Record) scope(h Handling) (scope Conversation, unanswered []Proposal) {
+	inScope := r.Rules.scopeOf(h.Witnessing, h.Reply.Answers())
+	for i := range r.Proposals {
+		p := &r.Proposals[i]
+		if !inScope(p.Utterance, &p.Propose) {
+			continue
+		}
+		scope = append(scope, p.Witnessing)
+		if p.Answer == Unanswered {
+			unanswered = append(unanswered, *p)
+		}
+	}
+	return scope, unanswered
+}
+
+// earlierScopes gives those of the recorded replies that bear on whether this one is sound, as [SoundReply] has it.
+// A reply from before the first proposal of its scope has none of them in its own.
+func (r Record) earlierScopes(h Handling) []Conversation {
+	var scopes []Conversation
+	for i := len(r.Replies) - 1; i >= 0 && inOrder(r.Replies[i].At, h.Scope[0].At) > 0; i-- {
+		if r.Replies[i].Reply.Answers() == h.Reply.Answers() {
+			scopes = append(scopes, r.Replies[i].Scope)
+		}
+	}
+	return scopes
 }
 
 // Recognises reports whether the agent knows the message for one that it has had before, and so takes no notice.

@@ -32,6 +32,7 @@ func (r Record) Witness(m Message, now model.Time, handlings []Handling) Record 
 		case Held:
 			r.Held = with(r.Held, h)
 			r.Owed = with(r.Owed, Message{Kind: Ask, Utterance: m.Utterance, Token: h.Token})
+		case Ignored:
 		}
 	}
 	for _, token := range m.Utterance.SpeechAct.Tokens {

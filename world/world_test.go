@@ -2,6 +2,9 @@ package world_test
 
 import (
 	"errors"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -130,4 +133,138 @@ func TestStatesNeverChange(t *testing.T) {
 			}
 		}
 	})
+}
+
+// walk takes a random run of a drawn job, and visits each state with those that can follow it.
+func walk(t *rapid.T, shape jobgen.Shape, visit func(s *world.State, successors []*world.State)) {
+	s, err := world.Start(jobgen.Jobs(shape).Draw(t, "job"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 25 {
+		successors := slices.Collect(s.Successors())
+		visit(s, successors)
+		if len(successors) == 0 {
+			return
+		}
+		s = successors[rapid.IntRange(0, len(successors)-1).Draw(t, "step")]
+	}
+}
+
+var stateful = jobgen.Shape{Moves: 4, Window: 2, Extra: 1, State: true}
+
+func TestEveryWayToStepAgrees(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	jobgen.Check(t, 100, func(t *rapid.T) {
+		walk(t, stateful, func(s *world.State, successors []*world.State) {
+			before, steps := s.Key(), s.Steps()
+			var keys []string
+			for i, next := range successors {
+				applied, err := s.Apply(steps[i])
+				if err != nil || applied.Key() != next.Key() || !reflect.DeepEqual(applied.Event().Step, steps[i]) {
+					t.Fatalf("applying %v does not give its successor (%v), after %#v", steps[i], err, s)
+				}
+				keys = append(keys, next.Key())
+			}
+			for _, opening := range s.Openings() {
+				drawn := s.Draw(opening, random.IntN)
+				if (drawn == nil) != (len(s.Ways(opening)) == 0) || drawn != nil && !slices.Contains(keys, drawn.Key()) {
+					t.Fatalf("the way drawn for %v is not one of those listed, after %#v", opening, s)
+				}
+			}
+			if s.Key() != before {
+				t.Fatalf("taking steps has changed %#v", s)
+			}
+		})
+	})
+}
+
+// Two states with one key must show the same properties, and lead to the same keys.
+func TestKeyDecidesTheFuture(t *testing.T) {
+	future := func(s *world.State) (shown []bool, keys []string) {
+		for _, p := range s.Job().Properties {
+			shown = append(shown, s.Shows(p))
+		}
+		for next := range s.Successors() {
+			keys = append(keys, next.Key())
+		}
+		slices.Sort(keys)
+		return append(shown, s.Final()), slices.Compact(keys)
+	}
+	compared := 0
+	jobgen.Check(t, 60, func(t *rapid.T) {
+		shape := jobgen.Shape{Moves: 3, Window: 2, State: rapid.Bool().Draw(t, "state")}
+		start, err := world.Start(jobgen.Jobs(shape).Draw(t, "job"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		first := map[string]*world.State{}
+		for queue := []*world.State{start}; len(queue) > 0 && len(first) < 100; queue = queue[1:] {
+			s := queue[0]
+			twin := first[s.Key()]
+			if twin == nil {
+				first[s.Key()], queue = s, slices.AppendSeq(queue, s.Successors())
+				continue
+			}
+			compared++
+			shown, keys := future(s)
+			twinShown, twinKeys := future(twin)
+			if !slices.Equal(shown, twinShown) || !slices.Equal(keys, twinKeys) {
+				t.Fatalf("one key for two futures:\n%#v\n%#v", s, twin)
+			}
+		}
+	})
+	if compared == 0 {
+		t.Error("no two states had one key")
+	}
+}
+
+// A record takes a shortcut through its own lists, which must give what the paper's schemas do.
+func TestRecordsFollowTheSchemas(t *testing.T) {
+	jobgen.Check(t, 200, func(t *rapid.T) {
+		walk(t, jobgen.Shape{Moves: 5, Window: 2, State: rapid.Bool().Draw(t, "state")}, func(s *world.State, _ []*world.State) {
+			for _, receipt := range s.Event().Receipts {
+				r := s.Record(receipt.Agent, receipt.Peer)
+				for _, h := range receipt.Replies {
+					op := h.Reply.Answers()
+					scope, sound := pfp.Scope(h.Witnessing, r.History, op, r.Rules), pfp.SoundReply(h.Witnessing, r.History, op, r.Rules)
+					if !slices.Equal(h.Scope, scope) || h.Sound != sound {
+						t.Fatalf("%s misjudges the scope or the soundness of %v in %#v", r.Self, h.Reply, s)
+					}
+				}
+			}
+		})
+	})
+}
+
+func TestLookupsReportUnknownNames(t *testing.T) {
+	s, err := world.Start(known.Parse(t, twoOffers))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[model.AgentID]bool{"alice": true, "alicia": false} {
+		_, isAgent := s.LookupAgent(name)
+		_, holds := s.LookupRecord(name, "bob")
+		_, isHeld := s.LookupRecord("bob", name)
+		if isAgent != want || holds != want || isHeld != want {
+			t.Errorf("%s: got %t, %t and %t, want all %t", name, isAgent, holds, isHeld, want)
+		}
+	}
+}
+
+func TestReplayTakesMemoryInProportionToItsLength(t *testing.T) {
+	j := known.Parse(t, twoOffers, "moves.ping={by: alice, to: bob, times: 10000}", "network.order=fifo")
+	allocated := func(n int) uint64 {
+		steps := append(slices.Repeat([]world.Step{byAlice(world.Say, "ping")}, n), slices.Repeat([]world.Step{byBob(world.Deliver, "ping")}, n)...)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if _, err := world.Replay(j, steps); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if short, long := allocated(500), allocated(4000); long > 10*short {
+		t.Errorf("a run 8 times as long took %d times the memory", long/short)
+	}
 }
