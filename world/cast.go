@@ -95,7 +95,7 @@ func (c *cast) addRole(index int, role *job.Role) {
 	}
 	c.roles = append(c.roles, agents)
 	for subject := range c.program.Messages {
-		limit, read := c.program.Job.AgeLimit(role, &job.Move{Name: c.program.Subject(subject)})
+		limit, read := c.program.Job.AgeLimitOf(role, c.program.Subject(subject))
 		if read {
 			c.ages[index] = append(c.ages[index], ageLimit{subject, model.Tick(limit)})
 		}

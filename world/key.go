@@ -151,7 +151,8 @@ func (k *pairKey) inFlight(addressee *pfp.Record) {
 		k.bytes = nil
 		k.message(p.Message)
 		k.put(truth(addressee.Recognises(p.Message)), int(min(k.tick-p.Sent.Tick, network.Delay)))
-		if addressee.Rules.Timed == pfp.TimedSent {
+		if addressee.Rules.Timed == pfp.TimedSent && p.Kind == pfp.Said && len(pfp.ToReply(p.Utterance.SpeechAct)) > 0 {
+			k.put(k.since(p.Utterance.Time)) // for proposals that are yet to be made
 			k.eachProposal(func(other pfp.Proposal) { k.put(truth(other.Reply.ContainsTick(p.Utterance.Time.Tick))) })
 		}
 		packets = append(packets, k.bytes)
@@ -192,7 +193,7 @@ func (k *pairKey) eachProposal(visit func(pfp.Proposal)) {
 	}
 }
 
-// since is one end of a window, counted from the slower of the pair's clocks. All that is past is alike.
+// since is a stamp or one end of a window, counted from the slower of the pair's clocks. All that is past is alike.
 func (k *pairKey) since(t model.Time) int {
 	now := min(k.Clock(k.ends[0].role), k.Clock(k.ends[1].role))
 	switch {
