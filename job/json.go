@@ -32,7 +32,11 @@ func document(root *yamldoc.Node, j *Job) string {
 			w.text(j.About)
 		case "moves":
 			w.object(n, func(i int, _ string, n *yamldoc.Node) { w.move(n, j.Moves[i]) })
-		case "vars", "messages", "commitments", "crashes":
+		case "vars":
+			w.object(n, func(_ int, _ string, n *yamldoc.Node) {
+				w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.value(n) })
+			})
+		case "messages", "commitments", "crashes":
 			w.object(n, func(_ int, _ string, n *yamldoc.Node) { w.object(n, w.field) })
 		case "log":
 			w.object(n, w.logEntry)
@@ -55,9 +59,12 @@ type jsonWriter struct {
 
 // field writes a value of an entry, in which only `with` is a mapping that can be null.
 func (w *jsonWriter) field(_ int, key string, n *yamldoc.Node) {
-	if key == "with" && n.Kind == yamldoc.Null {
+	switch {
+	case key == "with" && n.Kind == yamldoc.Null:
 		w.WriteString("null")
-	} else {
+	case key == "once" && n.Kind == yamldoc.Scalar:
+		w.WriteString(strings.ToLower(n.Text))
+	default:
 		w.value(n)
 	}
 }
