@@ -23,7 +23,8 @@ func TestReferencePage(t *testing.T) {
 	}
 	valid(t, grown)
 	message := faults(t, strings.Replace(whole, "accept adopt ride", "accept adopt rdie", 1))[0]
-	if message.File = "taxi.yaml"; !strings.Contains(page, message.Error()) {
+	message.File = "taxi.yaml"
+	if !strings.Contains(page, message.Error()) {
 		t.Errorf("the page lacks\n%v", message)
 	}
 }

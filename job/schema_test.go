@@ -158,7 +158,8 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 			path := path + "." + key
 			original, had := parent[key]
 			for _, value := range values {
-				if parent[key] = value; value == removed {
+				parent[key] = value
+				if value == removed {
 					delete(parent, key)
 				}
 				text, _ := json.Marshal(root)
@@ -168,7 +169,8 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 					t.Errorf("%s: %v: the schema says %t, and the reader %v", path, value, allowed, err)
 				}
 			}
-			if parent[key] = original; !had {
+			parent[key] = original
+			if !had {
 				delete(parent, key)
 			} else if child, ok := original.(map[string]any); ok {
 				vary(path, child)
@@ -206,7 +208,8 @@ func TestSchemaHasTheReadersWords(t *testing.T) {
 		_, expected, _ := strings.Cut(faults(t, always("1"), path+"=zzz")[0].Message, "; expected ")
 		want := regexp.MustCompile(", | or ").Split(expected, -1)
 		slices.Sort(got)
-		if slices.Sort(want); !slices.Equal(got, want) {
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: the schema has %v, and the reader %v", path, got, want)
 		}
 	}

@@ -169,7 +169,8 @@ func crashBounds(j *job.Job, role *job.Role) string {
 	if lost == nil {
 		return text + ", forgetting nothing"
 	}
-	return fmt.Sprintf("%s, forgetting %s but keeping %s", text, listed(lost), listed(append(kept, "its history of moves and messages")))
+	kept = append(kept, "its history of moves and messages")
+	return fmt.Sprintf("%s, forgetting %s but keeping %s", text, listed(lost), listed(kept))
 }
 
 // atCrash names the variables and commitments that an agent of a role loses in a crash, and those that it keeps.
@@ -222,7 +223,8 @@ type conditionReader struct {
 }
 
 func conditionReaders(j *job.Job) map[conditionReader]bool {
-	changedBy := map[model.Condition][]expr.Func{ //exhaustive:ignore // no deed leaves a condition undecided
+	//exhaustive:ignore // no deed leaves a condition undecided
+	changedBy := map[model.Condition][]expr.Func{
 		model.Performed: {expr.Active, expr.Conditional, expr.Fulfilled, expr.Performed},
 		model.Failed:    {expr.Active, expr.Conditional, expr.Violated, expr.Failed},
 	}
@@ -244,10 +246,7 @@ func expressions(j *job.Job) (all []expr.Expr) {
 	for _, m := range j.Moves {
 		all = append(all, m.When)
 		for _, s := range m.Then {
-			all = append(all, s.If)
-			for _, a := range s.Actions() {
-				all = append(all, expr.Operands(a)...)
-			}
+			all = append(all, s.Expressions()...)
 		}
 	}
 	for _, p := range j.Properties {

@@ -12,7 +12,8 @@ import (
 	"slices"
 )
 
-// Expr is an expression. Its value is an integer, which can stand for a symbol or an agent: see [Domain]. String gives it as the user wrote it.
+// Expr is an expression. Its value is an integer, which can stand for a symbol or an agent: see [Domain].
+// String gives it as the user wrote it.
 type Expr interface {
 	String() string
 	expr()

@@ -67,7 +67,7 @@ func (p *parser) checkLoop(st *Statement, at Word) {
 	if p.scope.choices(*st.For) > MaxActions {
 		p.errorf(at, "this statement takes more than the limit of %d actions", MaxActions)
 	}
-	if st.For.Role < 0 || p.errors != nil {
+	if p.errors != nil || st.For.Values != nil {
 		return
 	}
 	isBound := func(e Expr) bool {

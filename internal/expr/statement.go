@@ -57,6 +57,17 @@ func (s *Statement) Actions() []Action {
 	return []Action{s.Action, s.Else}
 }
 
+// Expressions lists all that the statement can evaluate.
+func (s *Statement) Expressions() (all []Expr) {
+	if s.If != nil {
+		all = append(all, s.If)
+	}
+	for _, a := range s.Actions() {
+		all = append(all, Operands(a)...)
+	}
+	return all
+}
+
 // Operands lists the expressions that an action evaluates.
 func Operands(a Action) []Expr {
 	switch a := a.(type) {

@@ -107,10 +107,7 @@ func eachExpression(j *job.Job, visit func(expr.Expr)) {
 	for _, m := range j.Moves {
 		roots = append(roots, m.When)
 		for _, s := range m.Then {
-			roots = append(roots, s.If)
-			for _, a := range s.Actions() {
-				roots = append(roots, expr.Operands(a)...)
-			}
+			roots = append(roots, s.Expressions()...)
 		}
 	}
 	for _, p := range j.Properties {

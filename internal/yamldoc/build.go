@@ -59,7 +59,8 @@ func (b *builder) node(y *yaml.Node) *Node {
 
 func (b *builder) child(parent *Node, y *yaml.Node) *Node {
 	n := b.node(y)
-	if parent.size += n.size; parent.size > MaxSize {
+	parent.size += n.size
+	if parent.size > MaxSize {
 		b.fail(b.place(y), "the content, with its aliases written out, is larger than the limit of %d MiB", MaxSize>>20)
 	}
 	return n

@@ -63,7 +63,8 @@ func (c *Checker) change(e editor, n *Node, change Pair) (found bool) {
 	offset := 0
 	for depth, name := range path {
 		var i int
-		if i, found = e[n][name]; !found {
+		i, found = e[n][name]
+		if !found {
 			key := &Node{Kind: Scalar, Text: name, source: dotted.source, at: dotted.locate(offset)}
 			i = len(n.Pairs)
 			e[n][name] = i

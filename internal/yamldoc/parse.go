@@ -125,7 +125,8 @@ func load(text string) ([]*yaml.Node, error) {
 	var documents []*yaml.Node
 	for err == nil && len(documents) < 2 {
 		document := new(yaml.Node)
-		if err = loader.Load(document); err == nil && len(document.Content) > 0 && !isBlank(document.Content[0]) {
+		err = loader.Load(document)
+		if err == nil && len(document.Content) > 0 && !isBlank(document.Content[0]) {
 			documents = append(documents, document)
 		}
 	}
