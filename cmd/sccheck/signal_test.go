@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -14,8 +15,11 @@ import (
 )
 
 func TestASignalLeavesVerdictsUnknown(t *testing.T) {
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(signal.String(), func(t *testing.T) {
+			if ossignal.Ignored(signal) && signal == syscall.SIGHUP {
+				t.Skip("under nohup, the command ignores it too")
+			}
 			dir := t.TempDir()
 			// The job as written is decided at once. Its variant is far too big to finish.
 			cmd := exec.CommandContext(t.Context(), "sccheck", "check", "-", "escrow",
@@ -55,6 +59,29 @@ variants: {huge: {roles.b: 30, check: [consent], expect: {}}}`)
 				must(t, err)
 			}
 		})
+	}
+}
+
+func TestAKilledCheckLeavesNoEarlierPass(t *testing.T) {
+	dir := t.TempDir()
+	junit := filepath.Join(dir, "junit.xml")
+	must(t, exec.CommandContext(t.Context(), "sccheck", "check", "--junit", junit, "--out", dir).Run())
+
+	cmd := exec.CommandContext(t.Context(), "sccheck", "check", "-", "--junit", junit, "--out", dir)
+	pipe, err := cmd.StdinPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	_, err = pipe.Write(make([]byte, 512<<10)) // more than a pipe holds, so the command has begun to read its job
+	must(t, err)
+	must(t, cmd.Process.Kill())
+	_ = cmd.Wait() // it reports the kill
+
+	for name, want := range map[string]string{"junit.xml": `errors="1"`, "index.html": "has not finished"} {
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		must(t, err)
+		if !strings.Contains(string(text), want) || strings.Contains(string(text), "same_commitments") {
+			t.Errorf("%s lacks %q, or has the earlier results", name, want)
+		}
 	}
 }
 

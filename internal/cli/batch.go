@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +27,7 @@ type batch struct {
 func (b *batch) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error { return b.files.open(args...) } // even reading takes time
 	b.selection.addFlags(cmd, "only this variant; '' is the job as written")
 	b.files.addOutFlag(cmd)
 	flags.Var(&b.files.junit, "junit", "write a JUnit report to `FILE`")
@@ -50,17 +53,17 @@ type finding struct {
 
 // runBatch decides each task, prints and saves what it finds, and sets the exit code. One bad job does not stop the rest.
 func (a *app) runBatch(cmd *cobra.Command, b *batch, m method, tasks []task) error {
-	r := &batchRun{app: a, batch: b, method: m, console: newConsole(a.out), told: map[string]bool{}}
+	r := &batchRun{app: a, batch: b, method: m, console: newConsole(a.out), told: map[string]bool{}, namesakes: namesakes(tasks)}
 	for _, t := range tasks {
+		if t.passedOver != "" {
+			r.passedOver = append(r.passedOver, t.passedOver)
+		}
 		if errors.Is(t.err, context.Canceled) {
 			return t.err
 		}
 		if t.err != nil {
 			r.refuse(t, t.err)
 		}
-	}
-	if err := b.files.open(); err != nil {
-		return err
 	}
 	for _, t := range tasks {
 		if t.err == nil {
@@ -76,10 +79,23 @@ type batchRun struct {
 	*app
 	*batch
 	method
-	console  *console
-	tally    tally
-	sections []report.Section // kept only if a file needs them
-	told     map[string]bool  // a bad --set is the same error in every job
+	console    *console
+	tally      tally
+	sections   []report.Section // kept only if a file needs them
+	told       map[string]bool  // a bad --set is the same error in every job
+	namesakes  map[string]bool
+	passedOver []string // a sentence for each folder
+}
+
+// keep adds a section to the reports. Jobs that share a name go by their paths there, since a CI system would show
+// only one of them.
+func (r *batchRun) keep(t task, s report.Section) {
+	if r.namesakes[t.name] && t.path != "" {
+		s.Job = filepath.ToSlash(t.path)
+	}
+	if r.files.wanted() {
+		r.sections = append(r.sections, s)
+	}
 }
 
 func (r *batchRun) refuse(t task, err error) {
@@ -89,7 +105,7 @@ func (r *batchRun) refuse(t task, err error) {
 		r.fail(err)
 	}
 	r.tally.refused++
-	r.sections = append(r.sections, report.Section{Job: t.name, Variant: t.variant, Error: text})
+	r.keep(t, report.Section{Job: t.name, Variant: t.variant, Error: text})
 }
 
 func (r *batchRun) run(ctx context.Context, t task) {
@@ -109,9 +125,7 @@ func (r *batchRun) run(ctx context.Context, t task) {
 		r.fail(err)
 		r.tally.unsaved = true
 	}
-	if r.files.wanted() {
-		r.sections = append(r.sections, section)
-	}
+	r.keep(t, section)
 	switch {
 	case r.json:
 		r.printJSON(section, f)
@@ -143,7 +157,8 @@ func (r *batchRun) find(ctx context.Context, j *job.Job, name string) (finding, 
 
 func (r *batchRun) finish(cmd *cobra.Command) {
 	status, summary := r.tally.summary(r.sampled)
-	page := report.Report{Title: cmd.CommandPath(), Summary: summary, Sections: r.sections, SkipUnknown: r.sampled}
+	passedOver := strings.Join(r.passedOver, "\n")
+	page := report.Report{Title: cmd.CommandPath(), Summary: summary + "\n" + passedOver, Sections: r.sections, SkipUnknown: r.sampled}
 	if err := r.files.saveReport(page); err != nil {
 		r.fail(err)
 		r.tally.unsaved = true
@@ -151,8 +166,10 @@ func (r *batchRun) finish(cmd *cobra.Command) {
 	}
 	r.report(status)
 	if r.json || r.tally.verdicts == 0 {
+		newConsole(r.err).unbroken(passedOver)
 		return
 	}
+	r.console.paragraph(passedOver)
 	if r.tally.known > 0 {
 		r.console.styled(yellow, counted(r.tally.known, "known violation")+", marked "+report.Known.Sign()+" above.")
 	}

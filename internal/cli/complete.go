@@ -46,7 +46,8 @@ func (a *app) completeVariants(cmd *cobra.Command, args []string, _ string) ([]s
 	}
 	var names []string
 	for _, arg := range slices.DeleteFunc(args, func(arg string) bool { return arg == stdinArg }) {
-		for _, src := range a.sources(arg) {
+		sources, _ := a.sources(arg)
+		for _, src := range sources {
 			if src.err == nil {
 				names = append(names, src.file.Variants()...)
 			}

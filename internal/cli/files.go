@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -24,6 +25,7 @@ import (
 type files struct {
 	out, junit pathName
 	dir        *outdir.Dir // nil without --out
+	opened     bool
 }
 
 func (f *files) addOutFlag(cmd *cobra.Command) {
@@ -33,24 +35,46 @@ func (f *files) addOutFlag(cmd *cobra.Command) {
 
 func (f *files) wanted() bool { return f.out != "" || f.junit != "" }
 
-// open is called before the work, so that a folder that cannot be made costs no search.
-func (f *files) open() (err error) {
+// open is called before the work. It writes reports that say that the command has not finished. So what cannot be
+// written costs no search, and a command that is killed leaves no earlier pass looking current.
+func (f *files) open(inputs ...string) error {
+	if !f.wanted() || f.opened {
+		return nil
+	}
+	f.opened = true
 	// `--junit job.yaml`, with the report's name forgotten, must not overwrite the job.
-	if suffix := strings.ToLower(filepath.Ext(string(f.junit))); suffix == ".yaml" || suffix == ".yml" || f.junit == stdinArg {
+	suffix := strings.ToLower(filepath.Ext(string(f.junit)))
+	if suffix == ".yaml" || suffix == ".yml" || f.junit == stdinArg || f.junit != "" && slices.Contains(inputs, string(f.junit)) {
 		return fmt.Errorf("--junit takes the file to write, such as report.xml, and %s looks like a job", f.junit)
 	}
-	if f.wanted() {
-		signal.Ignore(syscall.SIGPIPE) // `| head` must not cost the files
+	signal.Ignore(syscall.SIGPIPE) // `| head` must not cost the files
+	dirErr := f.openDir()
+	if outdir.IsStream(string(f.junit)) { // its reader expects one document
+		return errors.Join(dirErr, f.savePage(unfinished))
 	}
+	// A link is followed only once, since one to an open file would lead nowhere after that file has been replaced.
+	if target, err := filepath.EvalSymlinks(string(f.junit)); err == nil && f.junit != "" {
+		f.junit = pathName(target)
+	}
+	return errors.Join(dirErr, f.saveReport(unfinished))
+}
+
+var unfinished = report.Report{Sections: []report.Section{
+	{Job: "sccheck", Error: "sccheck has not finished: it is still at work, or it was stopped before it had results."},
+}}
+
+func (f *files) openDir() error {
 	if f.out == "" {
 		return nil
 	}
-	if f.dir, err = outdir.New(string(f.out)); err != nil {
+	dir, err := outdir.New(string(f.out))
+	if err != nil {
 		return err
 	}
-	if isOthersPage(f.index()) {
-		return fmt.Errorf("%s is not a report of sccheck, and --out would replace it: name another folder", f.index())
+	if index := dir.Path(outdir.Index); isOthersPage(index) {
+		return fmt.Errorf("%s is not a report of sccheck, and --out would replace it: name another folder", index)
 	}
+	f.dir = dir
 	return nil
 }
 
@@ -107,18 +131,26 @@ func (f *files) saveRun(stem string, steps chart.Chart, run *trace.Run) ([]strin
 	return names, nil
 }
 
-func (f *files) saveReport(r report.Report) error {
-	var htmlErr, junitErr error
-	var data []byte
-	if f.dir != nil {
-		if data, htmlErr = r.HTML(); htmlErr == nil {
-			htmlErr = f.dir.Write(outdir.Index, data)
-		}
+func (f *files) saveReport(r report.Report) error { return errors.Join(f.savePage(r), f.saveJUnit(r)) }
+
+func (f *files) savePage(r report.Report) error {
+	if f.dir == nil {
+		return nil
 	}
-	if f.junit != "" {
-		if data, junitErr = r.JUnit(); junitErr == nil {
-			junitErr = outdir.WriteFile(string(f.junit), data)
-		}
+	page, err := r.HTML()
+	if err != nil {
+		return err
 	}
-	return errors.Join(htmlErr, junitErr)
+	return f.dir.Write(outdir.Index, page)
+}
+
+func (f *files) saveJUnit(r report.Report) error {
+	if f.junit == "" {
+		return nil
+	}
+	xml, err := r.JUnit()
+	if err != nil {
+		return err
+	}
+	return outdir.WriteFile(string(f.junit), xml)
 }

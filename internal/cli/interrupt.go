@@ -7,9 +7,13 @@ import (
 	"syscall"
 )
 
-// Interruptible gives a context that ends at Ctrl-C or SIGTERM. A second signal kills the process.
+// Interruptible gives a context that ends at Ctrl-C, SIGTERM or SIGHUP. A second signal kills the process.
 func Interruptible() context.Context {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop)
 	return ctx
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sccheck/sccheck/examples"
+	"github.com/sccheck/sccheck/internal/jobdir"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/job"
 )
@@ -32,14 +33,16 @@ type task struct {
 	name, variant string
 	job           *job.Job
 	err           error
+	path          string // of its file, if it has one
+	passedOver    string // on the first task of a folder: what else is there
 }
 
 // A source is a job file that has been read, or the reason why it could not be.
 type source struct {
-	name     string
-	file     *job.File
-	err      error
-	inFolder bool
+	name, path string
+	file       *job.File
+	err        error
+	inFolder   bool
 }
 
 // selection is the flags that pick and edit the jobs of a file.
@@ -58,11 +61,18 @@ func (a *app) load(args []string, s selection) []task {
 	var tasks []task
 	for _, arg := range args {
 		before := len(tasks)
-		for _, src := range a.sources(arg) {
-			tasks = append(tasks, s.tasks(src)...)
+		sources, passedOver := a.sources(arg)
+		for _, src := range sources {
+			for _, t := range s.tasks(src) {
+				t.path = src.path
+				tasks = append(tasks, t)
+			}
 		}
 		if len(tasks) == before {
 			tasks = append(tasks, task{name: arg, err: fmt.Errorf("%s: no job in this folder has a variant %q", arg, s.variant.text)})
+		}
+		if passedOver != "" {
+			tasks[before].passedOver = fmt.Sprintf("Passed over in %s: %s.", arg, passedOver)
 		}
 	}
 	return tasks
@@ -87,7 +97,7 @@ func (s selection) tasks(src source) []task {
 			return nil
 		}
 		j, err := src.file.Job(name, s.settings...)
-		return []task{{src.name, name, j, err}}
+		return []task{{name: src.name, variant: name, job: j, err: err}}
 	}
 	jobs, err := src.file.Jobs(s.settings...)
 	if err != nil {
@@ -102,27 +112,38 @@ func (s selection) tasks(src source) []task {
 
 // sources reads what one argument names. A file or folder wins over an example of the same name, unless it is a folder
 // without jobs, such as one that --out made.
-func (a *app) sources(arg string) []source {
+func (a *app) sources(arg string) (sources []source, passedOver string) {
 	if arg == stdinArg {
 		file, err := job.Read(stdinName, a.in)
-		return []source{{name: stdinName, file: file, err: err}}
+		return []source{{name: stdinName, file: file, err: err}}, ""
 	}
-	entries, err := job.Find(arg)
+	listing, err := jobdir.List(arg)
 	if err != nil {
 		if _, ok := examples.Source(arg); ok {
-			return []source{exampleSource(arg)}
+			return []source{exampleSource(arg)}, ""
 		}
 		if _, statErr := os.Lstat(arg); errors.Is(statErr, fs.ErrNotExist) {
 			err = noSuchJob(arg)
 		}
-		return []source{{name: arg, err: err}}
+		return []source{{name: arg, err: err}}, ""
 	}
-	var sources []source
-	for _, e := range entries {
+	for _, e := range listing.Jobs {
 		file, err := job.Load(e.Path)
-		sources = append(sources, source{e.Name, file, err, e.Path != arg})
+		sources = append(sources, source{e.Name, e.Path, file, err, e.Path != arg})
 	}
-	return sources
+	return sources, listing.PassedOver()
+}
+
+// namesakes gives the names that jobs from different files share.
+func namesakes(tasks []task) map[string]bool {
+	paths, shared := map[string]string{}, map[string]bool{}
+	for _, t := range tasks {
+		if path, ok := paths[t.name]; ok && path != t.path {
+			shared[t.name] = true
+		}
+		paths[t.name] = t.path
+	}
+	return shared
 }
 
 func exampleSource(name string) source {

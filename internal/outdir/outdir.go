@@ -56,6 +56,12 @@ func WriteFile(path string, data []byte) error {
 	return describe(path, replace(filepath.Dir(target), filepath.Base(target), data))
 }
 
+// IsStream says whether a path is a pipe or a device, where a second write adds to the first and does not replace it.
+func IsStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
+}
+
 func replace(dir, name string, data []byte) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {

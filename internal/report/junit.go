@@ -50,8 +50,14 @@ type junitText struct {
 // verdict is a failure, with its cause and chart. An unknown one is an error, and so is a section's Error.
 func (r Report) JUnit() ([]byte, error) {
 	all := junitSuites{Name: "sccheck"}
+	uses := map[string]int{} // a CI system shows one of several suites that have the same name
 	for _, section := range r.Sections {
-		suite := section.junit(r.SkipUnknown)
+		name := plaintext.Escape(section.Name())
+		uses[name]++
+		if n := uses[name]; n > 1 {
+			name = fmt.Sprintf("%s #%d", name, n)
+		}
+		suite := section.junit(name, r.SkipUnknown)
 		for _, c := range suite.Cases {
 			suite.count(c)
 			all.count(c)
@@ -77,8 +83,8 @@ func (n *junitCounts) count(c junitCase) {
 	}
 }
 
-func (s Section) junit(skipUnknown bool) junitSuite {
-	suite := junitSuite{Name: plaintext.Escape(s.Name()), Time: fmt.Sprintf("%.3f", s.Seconds)}
+func (s Section) junit(name string, skipUnknown bool) junitSuite {
+	suite := junitSuite{Name: name, Time: fmt.Sprintf("%.3f", s.Seconds)}
 	if out := paragraphs(slices.Concat(s.Bounds, s.Warnings, []string{s.Stats})...); out != "" {
 		suite.Out = &junitText{Body: out}
 	}

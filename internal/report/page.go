@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 // A page is a report as the template reads it.
@@ -131,12 +132,20 @@ func (s *sectionView) ErrorLine() string { return firstSentence(s.Error) }
 // Gist is the first sentence of the cause, or else what is known without a run.
 func (r *resultView) Gist() string {
 	if r.Run != nil && r.Run.Chart.Caption != "" && r.Verdict == Violated {
-		return firstSentence(r.Run.Chart.Caption)
+		return labelled(r.Wording, firstSentence(r.Run.Chart.Caption))
 	}
-	if detail := firstSentence(cmp.Or(r.Detail, r.Claim)); detail != "" {
-		return r.Outcome() + ": " + detail
+	return labelled(r.Outcome(), firstSentence(cmp.Or(r.Claim, r.Detail)))
+}
+
+// labelled puts a label before a text, unless the text starts with it.
+func labelled(label, text string) string {
+	switch {
+	case text == "":
+		return label
+	case strings.HasPrefix(strings.ToLower(text), strings.ToLower(label)):
+		return text
 	}
-	return r.Outcome()
+	return label + ": " + text
 }
 
 // A matrix sets a job's sections against its properties.
