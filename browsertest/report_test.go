@@ -72,10 +72,10 @@ func (b *browser) testFirstScreen(t *testing.T, w window) {
 	r.Sections = slices.Concat(slices.Repeat([]report.Section{holding}, 30), []report.Section{known}, r.Sections[:1])
 	b.open(t, r, w)
 	b.wantText(t, ".figures li", "1 not as expected,2 violated, as expected,32 holding")
-	b.wantText(t, ".overview > *", "contract-net,✗ same_commitments: bidder1 holds bid, manager does not.,"+
+	b.wantText(t, ".overview :is(dt, li)", "contract-net,✗ same_commitments: bidder1 holds bid, manager does not.,"+
 		"! one_contractor: violated in 40 steps (as expected),charge (retry),! once: server crashed and forgot seen.")
 	b.wantText(t, ".overview code", "seen")
-	b.want(t, `unseen(".figures li, .overview > *")`, "")
+	b.want(t, `unseen(".figures li, .overview :is(dt, li)")`, "")
 	b.want(t, "document.body.innerText.includes('`')", "false")
 }
 

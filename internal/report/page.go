@@ -132,7 +132,11 @@ func (s *sectionView) ErrorLine() string { return firstSentence(s.Error) }
 // Gist is the first sentence of the cause, or else what is known without a run.
 func (r *resultView) Gist() string {
 	if r.Run != nil && r.Run.Chart.Caption != "" && r.Verdict == Violated {
-		return labelled(r.Wording, firstSentence(r.Run.Chart.Caption))
+		label := r.Wording
+		if r.Section.Variant != "" && strings.HasPrefix(label, r.Section.Variant) {
+			label = "" // the heading says as much
+		}
+		return labelled(label, firstSentence(r.Run.Chart.Caption))
 	}
 	return labelled(r.Outcome(), firstSentence(cmp.Or(r.Claim, r.Detail)))
 }
