@@ -156,6 +156,9 @@ func newEvent(rows []Row, i int) *event {
 	if row.Step != 0 {
 		e.step = strconv.Itoa(row.Step)
 	}
+	if e.label != "" && len(row.Notes) == 0 && len(e.notes) > 0 { // a label introduces what is said, and not a change
+		e.label, e.notes = "", slices.Insert(e.notes, 0, e.label)
+	}
 	e.setIgnored(row.Ignored)
 	if name, ok := ownNames[row.Kind]; ok {
 		e.name, e.fields = name, ""

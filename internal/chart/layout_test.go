@@ -53,6 +53,21 @@ func TestLayout(t *testing.T) {
 			[]Row{{Kind: Instant, From: "a", To: "b", Text: "m", Label: "offer", Notes: []string{"x", "y"}}},
 			[]string{"1 a → b: m (offer: x; y) [arrives, from 1]"},
 		},
+		"a label stands apart from a change": {
+			[]Row{{Kind: Private, From: "a", Text: "m", Label: "plain", Changes: []Change{{"n", "0", "1"}}}},
+			[]string{"1 a: m (plain; n: 0 → 1)"},
+		},
+		"each message of a step has its own fate": {
+			[]Row{
+				{Kind: Send, From: "a", To: "b", Text: "m", Sends: []Message{{To: "b", Text: "n"}}},
+				{Kind: Receive, Sent: 1, Part: 1, Handler: "ack", Sends: []Message{{To: "a", Text: "ack"}}},
+				{Kind: Vanish, Sent: 2}, {Kind: Lose, Sent: 1},
+			},
+			[]string{
+				"1 a → b: m", "1 a → b: n", "2 b receives n [arrives, from 1]", "2 b → a: ack",
+				"3 b → a: ack vanishes (a is down) [vanished, from 2]", "4 a → b: m is lost [lost, from 1]",
+			},
+		},
 		"only three idle ticks or more are folded": {
 			[]Row{tick, tick, {Kind: Tick, Notes: []string{"x"}}, tick, tick, tick, {Kind: Tick, Fault: true}},
 			[]string{"1 tick", "2 tick", "3 tick (x)", "4–6 3 ticks", "7 tick"},

@@ -92,7 +92,10 @@ class Run {
 
     stepper.scrollTop = 0;
     const changed = this.one(".fresh .new");
-    if (changed) stepper.scrollTop = box(changed).bottom + 8 - box(stepper).bottom;
+    if (!changed) return;
+    const toWhole = box(changed.closest(".agent, .pair")).bottom - box(stepper).bottom;
+    const toTop = box(changed).top - 4 - box(this.one(".said")).bottom;
+    stepper.scrollTop = Math.min(toWhole, toTop);
   }
 
   // arrange prefers the records beside the chart. A chart that is too wide gives up its column of words.
