@@ -19,7 +19,7 @@ type Envelope struct {
 // A Parameter is a name, without its colon, and a value, without its quoting.
 type Parameter struct{ Name, Value string }
 
-var errNotOneMessage = errors.New(`it is not one message, such as (inform :sender a :receiver b) or {"performative": "inform", "sender": "a", "receiver": "b"}`)
+var errNotOneMessage = errors.New("it is not one message: an ACL string, or a JSON object with a performative")
 
 // Parse reads a text that is one message and nothing else, as a string or as a JSON object.
 func Parse(text []byte) (Envelope, error) {
@@ -81,14 +81,28 @@ func (r *Reader) otherMembers() (others []Parameter) {
 	return others
 }
 
-// String is [Message.String] with the other parameters, less those whose names the string representation cannot hold.
+// String returns the message in the string representation, less any parameter whose name that cannot hold.
 func (e Envelope) String() string {
+	others := e.Other
+	if e.Content != "" {
+		others, e.Content = append([]Parameter{{"content", e.Content}}, others...), ""
+	}
 	var b strings.Builder
 	b.WriteString(strings.TrimSuffix(e.Message.String(), ")"))
-	for _, p := range e.Other {
+	for _, p := range others {
 		if w := (window{buf: []byte(p.Name), limit: len(p.Name)}); p.Name != "" && w.name(0) == len(p.Name) {
-			b.WriteString(" :" + p.Name + " " + quote(p.Value))
+			b.WriteString(" :" + p.Name + " " + quoteByEscapes(p.Value))
 		}
 	}
 	return b.String() + ")"
+}
+
+// quoteByEscapes prefers \" to a counted string, which few clients can read. It cannot where the text has a backslash,
+// or where a colon after its last quote might be taken for the next parameter.
+func quoteByEscapes(s string) string {
+	last := strings.LastIndexByte(s, '"')
+	if last < 0 || strings.Contains(s, `\`) || strings.Contains(s[last:], ":") {
+		return quote(s)
+	}
+	return `"` + strings.ReplaceAll(s, `"`, `\"`) + `"`
 }

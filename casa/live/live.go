@@ -8,6 +8,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,9 +74,7 @@ func (c Config) completed() (Config, error) {
 	if c.Name == "" {
 		return c, errors.New("live: the agent has no name")
 	}
-	if c.Policies == nil {
-		c.Policies = casa.FIPA()
-	}
+	c.Policies = cmp.Or(c.Policies, casa.FIPA())
 	for name, action := range c.Actions {
 		for _, each := range append([]string{name}, action.After...) {
 			if !c.Policies.Actions().Has(each) {
@@ -115,9 +114,9 @@ func Dial(ctx context.Context, address string, config Config) (*Agent, error) {
 // An Area is one within the process, with a coordinator, domains and an observer, and with no socket.
 type Area struct{ area *area.Area }
 
-// NewArea starts an area with some cooperation domains. It must be closed.
+// NewArea starts an area with some cooperation domains. Nil policies mean [casa.FIPA]. It must be closed.
 func NewArea(policies *casa.Policies, domains ...string) (*Area, error) {
-	a, err := area.New(area.Config{Policies: policies, Domains: domains})
+	a, err := area.New(area.Config{Policies: cmp.Or(policies, casa.FIPA()), Domains: domains})
 	if err != nil {
 		return nil, fmt.Errorf("live: %w", err)
 	}

@@ -94,7 +94,7 @@ func (c *Config) Check() error {
 	return nil
 }
 
-// New starts an area, which must be closed. It returns when it has tried each of its peers once.
+// New starts an area, which must be closed.
 func New(config Config) (*Area, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
@@ -111,11 +111,11 @@ func New(config Config) (*Area, error) {
 	for _, p := range a.peers {
 		a.tasks.Go(func() { a.keepLinked(p) })
 	}
-	a.catchUp()
 	return a, nil
 }
 
-// Serve takes the connections of a listener, in the background, and closes the listener when the area stops.
+// Serve takes the connections of a listener, in the background, and closes the listener when the area stops. It
+// returns when each peer has been tried once.
 func (a *Area) Serve(listener net.Listener) {
 	context.AfterFunc(a.ctx, func() { listener.Close() })
 	a.tasks.Go(func() {
@@ -131,6 +131,7 @@ func (a *Area) Serve(listener net.Listener) {
 			}
 		}
 	})
+	a.catchUp()
 }
 
 // Attach takes one connection, in the background.
@@ -198,19 +199,19 @@ func (a *Area) Record() []casa.Commitment {
 func (a *Area) exclusively(do func()) {
 	a.mutex.Lock()
 	do()
-	overfull := a.overfull
-	a.overfull = nil
-	a.mutex.Unlock()
-	if len(overfull) == 0 {
-		return
-	}
 	var waits sync.WaitGroup // all at once, so that many stalled receivers cost no more than one
-	for _, c := range overfull {
+	for _, c := range a.overfull {
+		limit := patience
+		if c.link != nil {
+			limit = linkPatience
+		}
 		waits.Go(func() {
-			if !c.outbox.awaitRoom() {
+			if !c.outbox.awaitRoom(limit) {
 				a.exclusively(func() { a.drop(c, fmt.Sprintf("it does not read, and %d MiB are waiting for it", MaxQueue>>20)) })
 			}
 		})
 	}
+	a.overfull = nil
+	a.mutex.Unlock()
 	waits.Wait()
 }

@@ -9,8 +9,9 @@ import (
 
 // While its queue is full, a connection must take minProgress bytes in each span of patience.
 const (
-	patience    = time.Second
-	minProgress = 1 << 20
+	patience     = time.Second
+	linkPatience = 5 * patience // the other area may itself be waiting for one of its agents
+	minProgress  = 1 << 20
 )
 
 const flushTimeout = 5 * time.Second // for each write after the connection's last message
@@ -54,7 +55,7 @@ func nudge(wake chan<- struct{}) {
 }
 
 // awaitRoom waits until the queue is within its limit, and returns false if it drains too slowly.
-func (o *outbox) awaitRoom() bool {
+func (o *outbox) awaitRoom(patience time.Duration) bool {
 	for {
 		o.mutex.Lock()
 		if o.size <= MaxQueue || o.finished {

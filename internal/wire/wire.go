@@ -40,7 +40,7 @@ const (
 
 // Reserved reports whether a parameter is one of those.
 func Reserved(p acl.Parameter) bool {
-	return slices.Contains([]string{Secret, Echo, Domain, Notice, Absent, Area, To}, strings.ToLower(p.Name))
+	return slices.ContainsFunc([]string{Secret, Echo, Domain, Notice, Absent, Area, To}, func(name string) bool { return strings.EqualFold(p.Name, name) })
 }
 
 // Get returns the value of a parameter, or "" if the message lacks it.

@@ -85,13 +85,13 @@ func TestAMessageIsReturnedAtItsLastByte(t *testing.T) {
 }
 
 func TestOtherParametersSurviveBothForms(t *testing.T) {
-	e, err := parse([]byte(`(cfp :language fipa-sl :sender a :ontology "two words" :X-price (eur 5))`))
+	e, err := parse([]byte(`(cfp :language fipa-sl :sender a :content #3""x" :ontology "two words" :X-price (eur 5))`))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for form, want := range map[Form]string{
-		JSON:   `{"performative":"cfp","sender":"a","language":"fipa-sl","ontology":"two words","X-price":"(eur 5)"}`,
-		String: `(cfp :sender (agent-identifier :name a) :language fipa-sl :ontology "two words" :X-price "(eur 5)")`,
+		JSON:   `{"performative":"cfp","sender":"a","content":"\"x\"","language":"fipa-sl","ontology":"two words","X-price":"(eur 5)"}`,
+		String: `(cfp :sender (agent-identifier :name a) :content "\"x\"" :language fipa-sl :ontology "two words" :X-price "(eur 5)")`,
 	} {
 		if got := string(form.Encode(&e)); got != want+"\n" {
 			t.Errorf("got  %swant %s", got, want)
@@ -112,6 +112,7 @@ func FuzzReader(f *testing.F) {
 		f.Add(stream)
 	}
 	f.Add(`(cfp :sender a :language x :X-y (a "b"))` + `{"performative": "cfp", "id": 1, "x": {"y": null}}`)
+	f.Add(`{"performative": "cfp", "content": "a\" :x \") \" b", "language": "\" :y "}`)
 	f.Fuzz(func(t *testing.T, stream string) {
 		messages, atOnce := readAll(strings.NewReader(stream))
 		if _, slowly := readAll(iotest.OneByteReader(strings.NewReader(stream))); slowly != atOnce {
