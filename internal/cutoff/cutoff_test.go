@@ -1,6 +1,7 @@
 package cutoff_test
 
 import (
+	"cmp"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sccheck/sccheck/internal/cutoff"
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/jobgen"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
@@ -20,32 +22,50 @@ const crowd = 4
 // TestRemovingAgents tests the argument itself, on jobs too big to search: where a run with many agents shows a
 // property, so does what is left of it when all but the cutoff's number are removed.
 func TestRemovingAgents(t *testing.T) {
-	jobs, needed := jobgen.Jobs(jobgen.Shape{Moves: 3, Window: 2, Extra: 2, Any: true}), map[int]int{}
-	jobgen.Check(t, 1000, func(t *rapid.T) {
-		j := jobs.Draw(t, "job")
-		var sized [crowd + 1]*job.Job
-		for n := 1; n <= crowd; n++ {
-			var err error
-			if sized[n], err = j.WithAgents(n); err != nil {
-				t.Fatal(err)
+	for name, shape := range map[string]jobgen.Shape{
+		"without state": {Moves: 3, Window: 2, Extra: 2, Any: true},
+		"with state":    {Moves: 3, Window: 1, Extra: 1, Any: true, State: true},
+		"local state":   {Moves: 4, Window: 1, Extra: 1, Any: true, State: true, Local: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			jobs, needed := jobgen.Jobs(shape), map[int]int{}
+			jobgen.Check(t, 500, func(t *rapid.T) { removeAgents(t, jobs.Draw(t, "job"), needed) })
+			t.Logf("runs by the agents that they needed: %v", needed)
+			if needed[2] == 0 && !testing.Short() {
+				t.Error("no run needed two agents")
+			}
+		})
+	}
+}
+
+func removeAgents(t *rapid.T, j *job.Job, needed map[int]int) {
+	var sized [crowd + 1]*job.Job
+	var run []*world.State
+	for _, p := range j.Properties {
+		limit := cutoff.Of(j, p).Agents
+		if limit == 0 {
+			continue
+		}
+		if run == nil {
+			for n := 1; n <= crowd; n++ {
+				var err error
+				sized[n], err = j.WithAgents(n)
+				if err != nil {
+					t.Fatal(err)
+				}
+			}
+			run = randomRun(t, sized[crowd])
+		}
+		for _, s := range run {
+			if !s.Shows(s.Job().Property(p.Name)) {
+				continue
+			}
+			n := fewest(t, s, j.AnyRole().Name, sized[:], p.Name)
+			needed[n]++
+			if n > limit {
+				t.Fatalf("%s has the cutoff %d, but %d agents are needed for %#v", p.Name, limit, n, s)
 			}
 		}
-		run := randomRun(t, sized[crowd])
-		for _, p := range j.Properties {
-			limit := cutoff.Of(j, p).Agents
-			for _, s := range run {
-				if limit == 0 || !s.Shows(s.Job().Property(p.Name)) {
-					continue
-				}
-				n := fewest(t, s, j.AnyRole().Name, sized[:], p.Name)
-				if needed[n]++; n > limit {
-					t.Fatalf("%s has the cutoff %d, but a run of %d steps needs %d agents", p.Name, limit, s.Len(), n)
-				}
-			}
-		}
-	})
-	if needed[2] == 0 && !testing.Short() {
-		t.Error("no run needed two agents")
 	}
 }
 
@@ -78,10 +98,10 @@ func fewest(t *rapid.T, end *world.State, role string, sized []*job.Job, propert
 				names[end.Job().Role(role).Agent(i)] = name
 			}
 			s, err := world.Replay(sized[n], project(end, names))
-			if err != nil {
-				t.Fatalf("with the agents %v, the run is none: %v", names, err)
+			if err != nil && !guardsNeedWitnesses(end.Job(), role) {
+				t.Fatalf("with the agents %v, the run is none: %v\n%#v", names, err, end)
 			}
-			if s.Shows(sized[n].Property(property)) {
+			if err == nil && s.Shows(sized[n].Property(property)) {
 				return n
 			}
 		}
@@ -89,27 +109,52 @@ func fewest(t *rapid.T, end *world.State, role string, sized []*job.Job, propert
 	return crowd
 }
 
-// project renames agents, and drops the steps of those whose new name is empty.
-func project(end *world.State, names map[model.AgentID]model.AgentID) []world.Step {
-	rename := func(id *model.AgentID) bool {
-		name, listed := names[*id]
-		if listed {
-			*id = name
-		}
-		return !listed || name != ""
+// guardsNeedWitnesses reports whether a move outside the role has a guard that ranges over it. Only then can it matter
+// to the steps of a run which agents are kept.
+func guardsNeedWitnesses(j *job.Job, name string) (needed bool) {
+	role := j.Role(name)
+	for _, m := range j.Moves {
+		expr.Walk(m.When, func(e expr.Expr) {
+			q, ok := e.(*expr.Quantifier)
+			needed = needed || ok && q.Var.Role == slices.Index(j.Roles, role) && m.By != role && m.To != role
+		})
 	}
+	return needed
+}
+
+// project renames agents, and drops the steps and utterances of those whose new name is empty.
+func project(end *world.State, names map[model.AgentID]model.AgentID) []world.Step {
+	removed := func(id model.AgentID) bool {
+		name, listed := names[id]
+		return listed && name == ""
+	}
+	rename := func(id model.AgentID) model.AgentID { return cmp.Or(names[id], id) }
+	type place struct{ step, part int }
+	places := map[place]place{}
 	var steps []world.Step
-	numbers := map[int]int{}
 	for _, s := range end.History()[1:] {
 		step := s.Event().Step
-		if !rename(&step.Agent) || !rename(&step.Peer) {
+		if removed(step.Agent) || removed(step.Peer) {
 			continue
 		}
-		numbers[s.Len()] = len(steps) + 1
-		step.Message, step.Choices = numbers[step.Message], slices.Clone(step.Choices)
-		for i := range step.Choices {
-			rename(&step.Choices[i].Agent)
-			step.Choices[i].Proposal = numbers[step.Choices[i].Proposal]
+		places[place{s.Len(), 0}] = place{len(steps) + 1, 0}
+		dropped := 0
+		for _, p := range s.Event().Sent {
+			if removed(p.To) {
+				delete(places, place{s.Len(), p.Sent.Part})
+				dropped++
+			} else {
+				places[place{s.Len(), p.Sent.Part}] = place{len(steps) + 1, p.Sent.Part - dropped}
+			}
+		}
+		message, choices := places[place{step.Message, step.Part}], step.Choices
+		step.Agent, step.Peer, step.Message, step.Part, step.Choices = rename(step.Agent), rename(step.Peer), message.step, message.part, nil
+		for _, c := range choices {
+			if reply, kept := places[place{s.Len(), c.Utterance}]; kept {
+				proposal := places[place{c.Proposal, c.Part}]
+				c.Agent, c.Utterance, c.Proposal, c.Part = rename(c.Agent), reply.part, proposal.step, proposal.part
+				step.Choices = append(step.Choices, c)
+			}
 		}
 		steps = append(steps, step)
 	}
