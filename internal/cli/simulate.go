@@ -17,9 +17,10 @@ import (
 
 func (a *app) simulateCommand() *cobra.Command {
 	var (
-		b    batch
-		runs count
-		seed seedFlag
+		b         batch
+		runs      count
+		seed      seedFlag
+		maxMemory byteSize
 	)
 	cmd := &cobra.Command{
 		Use:   "simulate JOB...",
@@ -43,7 +44,7 @@ Exit code: 0 if no verdict is against expectation, 1 if one is, 2 for bad input.
 			if !seed.given {
 				seed.value = 1 + rand.Uint64N(999_999) // short enough to type
 			}
-			opts := simulate.Options{Seed: seed.value, Runs: int(runs)}
+			opts := simulate.Options{Seed: seed.value, Runs: int(runs), MaxMemory: uint64(maxMemory)}
 			m := method{
 				decide:  func(ctx context.Context, j *job.Job, p *progress) (finding, error) { return sample(ctx, j, opts, p) },
 				sampled: true,
@@ -55,6 +56,7 @@ Exit code: 0 if no verdict is against expectation, 1 if one is, 2 for bad input.
 	b.addFlags(cmd)
 	cmd.Flags().Var(&runs, "runs", "make this many runs of each job (default: about half a second's worth for a small job)")
 	cmd.Flags().Var(&seed, "seed", "make the runs that this number stands for (default: a new one each time)")
+	cmd.Flags().Var(&maxMemory, "max-memory", "stop each job's runs at this much memory, such as 2GiB (default: most of what is free)")
 	return cmd
 }
 

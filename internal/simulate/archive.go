@@ -3,8 +3,6 @@ package simulate
 import (
 	"math/rand/v2"
 	"slices"
-
-	"github.com/sccheck/sccheck/world"
 )
 
 // archive keeps the shortest known way to each situation that runs have met, so that later runs can go on from the
@@ -15,8 +13,15 @@ type archive struct {
 	grains     [3][]*situation
 }
 
+// The grains.
+const (
+	onePair = iota
+	twoPairs
+	wholeState
+)
+
 type situation struct {
-	state *world.State
+	state *sketched
 	seen  int
 }
 
@@ -24,34 +29,31 @@ type situation struct {
 const grainSize = 30_000
 
 // note records a step, and reports whether it led to a new situation or was a shorter way to a known one.
-func (a *archive) note(from, to spot) (news bool) {
-	var all []hash
-	for _, sk := range to.sketches {
-		all = append(all, sk.hash)
-	}
-	slices.Sort(all)
+func (a *archive) note(from, to *sketched) (news bool) {
+	views := to.views()
+	all := slices.Sorted(slices.Values(views))
 	var changed []hash
-	for i, sk := range to.sketches {
-		if sk.hash == from.sketches[i].hash || slices.Contains(changed, sk.hash) {
+	for i, view := range views {
+		if slices.Contains(changed, view) || view == from.view(i) {
 			continue
 		}
-		changed = append(changed, sk.hash)
-		news = a.meet(0, sk.hash, to.State) || news
-		self, _ := slices.BinarySearch(all, sk.hash)
+		changed = append(changed, view)
+		news = a.meet(onePair, view, to) || news
+		self, _ := slices.BinarySearch(all, view)
 		for _, other := range slices.Compact(slices.Concat(all[:self], all[self+1:])) {
-			news = a.meet(1, sk.hash+other, to.State) || news
+			news = a.meet(twoPairs, view+other, to) || news
 		}
 	}
-	return a.meet(2, to.whole(), to.State) || news
+	return a.meet(wholeState, to.whole(views), to) || news
 }
 
-func (a *archive) meet(grain int, h hash, s *world.State) (news bool) {
+func (a *archive) meet(grain int, h hash, s *sketched) (news bool) {
 	h = h.with(grain)
 	known := a.situations[h]
 	switch {
 	case known == nil:
 		if len(a.grains[grain]) < grainSize {
-			known = &situation{state: s, seen: 8 * (weight(s) - 1)} // or endless conversations would crowd out the rest
+			known = &situation{state: s, seen: 8 * (weight(s.State) - 1)} // or endless conversations would crowd out the rest
 			a.situations[h], a.grains[grain] = known, append(a.grains[grain], known)
 		}
 		return true
@@ -64,7 +66,7 @@ func (a *archive) meet(grain int, h hash, s *world.State) (news bool) {
 }
 
 // rare picks a state that few runs have passed through, or gives nil.
-func (a *archive) rare(rng *rand.Rand) *world.State {
+func (a *archive) rare(rng *rand.Rand) *sketched {
 	grain := a.grains[rng.IntN(len(a.grains))]
 	if len(grain) == 0 {
 		return nil

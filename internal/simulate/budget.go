@@ -1,13 +1,17 @@
 package simulate
 
 import (
+	"slices"
+
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/world"
 )
 
 // budget is how much a job gets by default. Its counts stand in for time, which would differ between machines.
 type budget struct {
 	steps   int // of random runs
+	forced  int // further steps, along a path that offers no choice
 	listing int // what it costs to list the possible steps, in steps taken
 	cutting int // the most steps to spend on cutting one property's runs
 }
@@ -23,55 +27,121 @@ const (
 func budgetFor(j *job.Job) budget {
 	cost := baseCost
 	for _, m := range j.Moves {
-		cost += m.By.Count * m.To.Count * (1 + queries(j, m.When)/6)
+		if !m.IsHandler() {
+			cost += turns(m) * (1 + reads(j, m.When)/6)
+		}
 	}
 	for _, p := range j.Properties {
-		cost += (queries(j, p.Body) + queries(j, p.Eventually)) / 6
+		n := reads(j, p.Body) + reads(j, p.Eventually)
+		for _, name := range p.For {
+			n = forEach(j, name, n)
+		}
+		cost += n / 6
 	}
-	stepCost := baseCost + turns(j)/4
+	stepCost := baseCost + allTurns(j)/4
 	return budget{
 		steps:   max(smallWork/cost, min(fewSteps, largeWork/cost), 1),
+		forced:  largeWork / 2 / cost,
 		listing: cost / stepCost,
 		cutting: largeWork / 2 / stepCost,
 	}
 }
 
-// turns counts the moves of a job, once for each agent and peer.
-func turns(j *job.Job) int {
+// turns counts the agents and peers that a move has.
+func turns(m *job.Move) int {
+	if m.To == nil {
+		return m.By.Count
+	}
+	return m.By.Count * m.To.Count
+}
+
+func allTurns(j *job.Job) int {
 	n := 0
 	for _, m := range j.Moves {
-		n += m.By.Count * m.To.Count
+		n += turns(m)
 	}
 	return n
 }
 
-// queries counts the reads of a record that an expression makes, up to a number that no budget reaches.
-func queries(j *job.Job, e expr.Expr) int {
-	switch e := e.(type) {
-	case *expr.Query:
-		return 1
-	case *expr.Not:
-		return queries(j, e.X)
-	case *expr.Binary:
-		return queries(j, e.X) + queries(j, e.Y)
-	case *expr.Quantifier:
-		return min(j.Roles[e.Var.Role].Count*(queries(j, e.If)+queries(j, e.Body)), 6*largeWork)
+// reads counts the queries and cells that an expression evaluates.
+func reads(j *job.Job, e expr.Expr) int {
+	if e == nil {
+		return 0
 	}
-	return 0
+	n := 0
+	for _, part := range expr.Parts(e) {
+		n += reads(j, part)
+	}
+	switch e := e.(type) {
+	case *expr.Query, *expr.Cell:
+		return n + 1
+	case *expr.Quantifier:
+		return forEach(j, e.Var, n)
+	}
+	return n
 }
 
-// Longest is a number of steps that lets nearly every run of the job come to its end.
+// forEach multiplies by the values of a bound name, up to a number that no budget reaches.
+func forEach(j *job.Job, name expr.Name, n int) int {
+	if name.Role == expr.NoRole {
+		return min(name.Values.Size()*n, 6*largeWork)
+	}
+	return min(j.Roles[name.Role].Count*n, 6*largeWork)
+}
+
+// weight is what the last step cost, in steps of a short conversation.
+func weight(s *world.State) int {
+	step := s.Event().Step
+	r := s.Record(step.Agent, step.Peer)
+	return rereading(len(r.Proposals)+len(r.Replies)) + len(r.Image.Commitments)/32
+}
+
+// rereading is quadratic, since the literal model goes through a record's proposals for each reply in it.
+func rereading(entries int) int { return 1 + entries*entries/40 }
+
+// tickCost is in sixteenths of a step. A tick is cheap, unless it has to try the moves that could forbid it.
+func tickCost(s *world.State) int {
+	urgent := func(m *job.Move) bool { return m.Urgency == job.Timely || m.Urgency == job.Immediate }
+	if !slices.ContainsFunc(s.Job().Moves, urgent) {
+		return 1
+	}
+	longest := 0
+	for _, pair := range s.Pairs() {
+		for side := range pair.Records {
+			longest = max(longest, len(pair.Records[side].Proposals)+len(pair.Records[side].Replies))
+		}
+	}
+	return 8 * rereading(longest)
+}
+
+// Longest is a number of steps that lets nearly every run come to its end, unless the job's moves have many `times`.
 func Longest(j *job.Job) int {
 	ticks := max(0, int(j.Network.Delay))
-	for _, m := range j.Moves {
+	for _, m := range j.Messages {
 		for _, token := range m.Say {
 			if token.Proposal != nil {
-				ticks += int(token.Proposal.Until)
+				ticks += max(0, int(token.Proposal.Until))
 			}
 		}
-		age, _ := j.AgeLimit(m.By, m)
-		heard, _ := j.AgeLimit(m.To, m)
-		ticks += max(age, heard)
+		said, _ := j.AgeLimitOf(m.From, m.Name)
+		heard, _ := j.AgeLimitOf(m.To, m.Name)
+		ticks += max(said, heard)
 	}
-	return 200 + 6*turns(j) + 2*ticks
+	for _, m := range j.Moves {
+		if age, read := j.AgeLimit(m.By, m); read && m.Message == nil {
+			ticks += age
+		}
+	}
+	for _, c := range j.Commitments {
+		ticks += max(0, int(c.Terms.Within))
+	}
+	for _, r := range j.Roles {
+		if r.Crash != nil {
+			ticks += max(0, int(r.Crash.Down))
+		}
+	}
+	for _, p := range j.Properties {
+		ticks += max(0, int(p.Within))
+	}
+	return 200 + 6*allTurns(j) + 2*ticks
 }

@@ -55,23 +55,23 @@ func miniatures(j *job.Job) (all []miniature) {
 	return all
 }
 
-// learnFrom hunts in a miniature, and tries what it finds on the job itself. It keeps to the default budget, so that
+// learnFrom explores a miniature, and tries what it finds on the job itself. It keeps to the default budget, so that
 // a timeout leaves time for the job.
-func (h *hunt) learnFrom(m miniature, runs int) {
-	small := h.newHunt(Must(world.Start(m.job)))
-	small.made = h.made
-	small.pursue(runs, true)
+func (x *explorer) learnFrom(m miniature, runs int) {
+	small := x.newExplorer(Must(world.Start(m.job)))
+	small.made = x.made
+	small.explore(runs, true)
 	small.shrinkAll()
-	for _, found := range small.quarries {
+	for _, found := range small.targets {
 		if found.best() == nil {
 			continue
 		}
-		q := h.quarry(found.property.Name)
-		if end := (&shrinker{hunt: h, property: q.property}).enlarge(found.best()); end != nil {
-			q.keep(end)
-			q.shrunk = q.shrunk || found.shrunk
-		} else if q.elsewhere == "" {
-			q.elsewhere = strings.Join(m.settings, " and ")
+		t := x.target(found.property.Name)
+		if end := (&shrinker{explorer: x, property: t.property}).enlarge(found.best()); end != nil {
+			t.keep(end)
+			t.shrunk = t.shrunk || found.shrunk
+		} else if t.elsewhere == "" {
+			t.elsewhere = strings.Join(m.settings, " and ")
 		}
 	}
 }
@@ -88,12 +88,12 @@ func (s *shrinker) enlarge(small *world.State) (best *world.State) {
 			best = end
 		}
 	}
-	if end := Follow(s.start, ScriptOf(small)); end.Shows(s.property) { // even after a timeout
+	if end := Follow(s.start.State, ScriptOf(small)); end.Shows(s.property) { // even after a timeout
 		return end
 	}
 	s.fuel = 2 * s.budget.cutting
 	for leader := range 3 {
-		try(s.chorus(small, leader))
+		try(s.imitated(small, leader))
 	}
 	for range 16 {
 		try(ScriptOf(small))
@@ -101,9 +101,9 @@ func (s *shrinker) enlarge(small *world.State) (best *world.State) {
 	return best
 }
 
-// chorus is a miniature's run in which the agents that it lacks each copy the agent of their role with this index.
-func (s *shrinker) chorus(small *world.State, leader int) (script Script) {
-	copiers := func(id model.AgentID) []model.AgentID {
+// imitated is a miniature's run in which the agents that it lacks each copy the agent of their role with this index.
+func (s *shrinker) imitated(small *world.State, leader int) (script Script) {
+	imitators := func(id model.AgentID) []model.AgentID {
 		all := []model.AgentID{id}
 		if role := small.Role(id); role != nil && leader < role.Count && id == role.Agent(leader) {
 			for full, i := s.start.Role(id), role.Count; i < full.Count; i++ {
@@ -112,11 +112,11 @@ func (s *shrinker) chorus(small *world.State, leader int) (script Script) {
 		}
 		return all
 	}
-	// A step refers only to steps of its own pair, so each pair gets a range of numbers to itself.
+	// Each pair gets a range of numbers to itself. A step that refers to another pair's then takes any message that fits.
 	offsets := map[[2]model.AgentID]int{}
 	for _, cue := range ScriptOf(small) {
-		for _, agent := range copiers(cue.Agent) {
-			for _, peer := range copiers(cue.Peer) {
+		for _, agent := range imitators(cue.Agent) {
+			for _, peer := range imitators(cue.Peer) {
 				pair := [2]model.AgentID{min(agent, peer), max(agent, peer)}
 				if _, known := offsets[pair]; !known {
 					offsets[pair] = len(offsets) * small.Len()

@@ -3,6 +3,7 @@ package simulate
 import (
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
@@ -29,23 +30,23 @@ func ScriptOf(end *world.State) Script {
 type Numbers map[int]int
 
 // Readings lists the ways to take a cue in a replay, the most faithful first: with the same message and referents,
-// with other referents, and with another message of the same move.
-func (n Numbers) Readings(cue Cue) []world.Step {
-	var readings []world.Step
+// with other referents, and with another message of the same name.
+func (n Numbers) Readings(cue Cue) (readings []world.Step) {
 	step := cue.Step
-	if step.Message = n[cue.Message]; step.Message != 0 || cue.Message == 0 {
-		if len(cue.Choices) > 0 {
-			step.Choices = slices.Clone(cue.Choices)
-			for i, c := range step.Choices {
-				step.Choices[i].Proposal = n[c.Proposal]
-			}
-			readings = append(readings, step)
+	step.Message = n[cue.Message]
+	if len(cue.Choices) > 0 && (step.Message != 0 || cue.Message == 0) {
+		step.Choices = slices.Clone(cue.Choices)
+		for i, c := range step.Choices {
+			step.Choices[i].Proposal = n[c.Proposal]
 		}
-		step.Choices = nil
-		return append(readings, step)
+		readings = append(readings, step)
 	}
 	step.Choices = nil
-	return []world.Step{step}
+	if step.Message != 0 {
+		readings = append(readings, step)
+	}
+	step.Message, step.Part = 0, 0
+	return append(readings, step)
 }
 
 // Follow runs a script, skipping what has become impossible.
@@ -88,7 +89,7 @@ func (t Trier) Cut(end *world.State) *world.State {
 			without(func(c Cue) bool { return c.Agent == a || c.Peer == a })
 		}
 		for _, m := range end.Job().Moves {
-			without(func(c Cue) bool { return c.Move == m.Name })
+			without(func(c Cue) bool { return c.Move == m.Name || c.Handler == m.Name })
 		}
 		for size := max(1, len(script)/8); size > 0; size /= 2 {
 			for last := len(script); last > 0; last = min(last-size, len(script)) {
@@ -115,8 +116,9 @@ func (t Trier) Calm(end *world.State) *world.State {
 	return end
 }
 
-// tidy renames agents so that those of each role enter in the order of their numbers.
-func tidy(end *world.State) Script {
+// renumbered renames agents so that those of each role enter in the order of their numbers. The result need not be a
+// run, since a job can tell its agents apart by those.
+func renumbered(end *world.State) Script {
 	names := map[model.AgentID]model.AgentID{"": ""}
 	entered := map[string]int{}
 	rename := func(id model.AgentID) model.AgentID {
@@ -128,11 +130,17 @@ func tidy(end *world.State) Script {
 		return names[id]
 	}
 	script := ScriptOf(end)
-	for i := range script {
+	for i, s := range end.History()[1:] {
 		cue := &script[i]
 		cue.Agent, cue.Peer, cue.Choices = rename(cue.Agent), rename(cue.Peer), slices.Clone(cue.Choices)
 		for k, c := range cue.Choices {
 			cue.Choices[k].Agent = rename(c.Agent)
+		}
+		cue.With = slices.Clone(cue.With)
+		for k, value := range cue.With {
+			if d := s.Event().Move.With[k].Domain; d.Kind == expr.Agents {
+				cue.With[k] = end.Number(rename(end.Job().Roles[d.Role].Agent(value)))
+			}
 		}
 	}
 	return script

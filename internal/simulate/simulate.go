@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
+	"runtime/debug"
 
+	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/internal/sysmem"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
 	"github.com/sccheck/sccheck/trace"
@@ -20,6 +22,8 @@ import (
 type Options struct {
 	Seed uint64
 	Runs int // 0 for as many as fit in a number of steps that suits the job
+
+	MaxMemory uint64 // in bytes, for the whole process; 0 for most of what is free
 
 	// Share, if above 1, divides that number of steps, for a caller that makes many simulations.
 	Share int
@@ -38,74 +42,98 @@ type Result struct {
 	Runs int
 }
 
-// simulation is what the hunts in a job and in its miniatures share.
+// simulation is what the explorers of a job and of its miniatures share.
 type simulation struct {
 	Options
 	Result
-	ctx context.Context
-	rng *rand.Rand
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	rng    *rand.Rand
+	polls  int // calls of stopped
 }
 
-// Run simulates a job. If ctx ends first, the result has what was found until then.
+// stopped reports whether time or memory has run out. It is asked at every step, and looks at the memory now and then.
+func (s *simulation) stopped() bool {
+	s.polls++
+	if s.polls%32 == 0 && s.ctx.Err() == nil && sysmem.Held() > s.MaxMemory {
+		debug.FreeOSMemory()
+		if sysmem.Held() > s.MaxMemory-s.MaxMemory/8 { // any closer, and it would do little but collect
+			s.cancel(search.ErrMemory)
+		}
+	}
+	return s.ctx.Err() != nil
+}
+
+// Run simulates a job. If ctx ends first, or memory runs out, the result has what was found until then.
 func Run(ctx context.Context, j *job.Job, o Options) (*Result, error) {
 	start, err := world.Start(j)
 	if err != nil {
 		return nil, err
 	}
-	s := &simulation{Options: o, ctx: ctx, rng: rand.New(rand.NewPCG(o.Seed, 0))}
+	if o.MaxMemory == 0 {
+		o.MaxMemory = sysmem.Budget()
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	s := &simulation{Options: o, ctx: ctx, cancel: cancel, rng: rand.New(rand.NewPCG(o.Seed, 0))}
 	s.Job = j
-	h, small := s.newHunt(start), miniatures(j)
-	runs, thrifty := cmp.Or(o.Runs, math.MaxInt), o.Runs == 0
-	done := func() bool { return thrifty && len(small) > 0 && h.foundAll() }
+	x, small := s.newExplorer(start), miniatures(j)
+	runs, onBudget := cmp.Or(o.Runs, math.MaxInt), o.Runs == 0
+	done := func() bool { return onBudget && len(small) > 0 && !x.missing(anyKind) }
 	for _, m := range small {
 		if !done() {
-			h.learnFrom(m, runs/2/len(small))
+			x.learnFrom(m, runs/2/len(small))
 		}
 	}
 	if !done() {
-		h.pursue(runs-s.Result.Runs, thrifty)
+		x.explore(runs-s.Result.Runs, onBudget)
 	}
-	h.shrinkAll()
+	x.shrinkAll()
 
 	s.Stopped = context.Cause(ctx)
 	for _, p := range j.Properties {
-		s.Outcomes = append(s.Outcomes, h.outcome(p))
+		s.Outcomes = append(s.Outcomes, x.outcome(p))
 	}
-	s.Warnings = h.warnings()
+	s.Warnings = x.warnings()
 	return &s.Result, nil
 }
 
-func (h *hunt) outcome(p *job.Property) props.Outcome {
-	q := h.quarry(p.Name)
+func (x *explorer) outcome(p *job.Property) props.Outcome {
+	t := x.target(p.Name)
 	switch {
-	case q != nil && q.best() != nil:
-		return props.Outcome{Property: p, Verdict: p.Decide(true), Run: &trace.Run{Property: p, End: q.best()}}
-	case q != nil && q.elsewhere != "":
-		return props.Outcome{Property: p, Reason: "no run showed it, but one does with " + q.elsewhere}
+	case t != nil && t.best() != nil:
+		return props.Outcome{Property: p, Verdict: p.Decide(true), Run: &trace.Run{Property: p, End: t.best()}}
+	case t != nil && t.elsewhere != "":
+		return props.Outcome{Property: p, Reason: "no run showed it, but one does with " + t.elsewhere}
 	}
 	return props.Outcome{Property: p, Reason: "no run showed it"}
 }
 
 // warnings are signs that the runs say little.
-func (h *hunt) warnings() (all []string) {
-	for _, m := range h.Job.Moves {
-		if !h.made[m.Name] {
+func (x *explorer) warnings() (all []string) {
+	for _, m := range x.Job.Moves {
+		if !x.made[m.Name] && m.Times != 0 {
 			all = append(all, fmt.Sprintf("move %s was never reached", m.Name))
 		}
 	}
-	for _, q := range h.quarries {
-		if q.best() != nil && !q.shrunk {
-			all = append(all, fmt.Sprintf("the run for %s was not shrunk in full", q.property.Name))
+	for _, t := range x.targets {
+		if t.best() != nil && !t.shrunk {
+			all = append(all, fmt.Sprintf("the run for %s was not shrunk in full", t.property.Name))
 		}
 	}
-	if !h.ended && slices.ContainsFunc(h.quarries, func(q *quarry) bool { return q.best() == nil && needsEnd(q.property) }) {
+	if x.unfinished != nil && x.missing(anyKind) {
+		all = append(all, fmt.Sprintf("the longest run was cut short after %d steps, so a later fault would be missed; try more runs", x.unfinished.Len()))
+	}
+	if !x.ended && x.missing(needsEnd) {
 		all = append(all, "no run came to a final state, so `finally` and `whenever` were not put to the test; try more runs")
 	}
 	return all
 }
 
 // needsEnd reports whether only a final state can show the property.
-func needsEnd(p *job.Property) bool { return p.Kind == job.Finally || p.Kind == job.Whenever }
+func needsEnd(p *job.Property) bool {
+	return p.Kind == job.Finally || p.Kind == job.Whenever && !p.Timed
+}
 
 // Must is for applying a step that the state itself has listed, which cannot fail.
 func Must(s *world.State, err error) *world.State {

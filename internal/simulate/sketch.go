@@ -5,177 +5,162 @@ import (
 
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
-	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
 )
 
-// hash is a digest that is the same in every process.
-type hash uint64
-
-func (h hash) with(n int) hash {
-	h = (h ^ hash(n) + 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9
-	return h ^ h>>29
-}
-
-func (h hash) and(other hash) hash { return (h*0x94d049bb133111eb + other).with(0) }
-
-func (h hash) text(s string) hash {
-	for i := range len(s) {
-		h = h*131 + hash(s[i])
-	}
-	return h.with(len(s))
-}
-
-// spot is a state with a sketch of each of its pairs. A sketch tells states apart well enough to steer by. Different
-// states can have the same one, so no verdict may rest on it.
-type spot struct {
+// sketched is a state with a sketch of each of its agents and pairs. Sketches tell states apart well enough to steer by,
+// whichever agent of a role plays which part. Different states can have the same ones, so no verdict may rest on them.
+type sketched struct {
 	*world.State
-	sketches []sketch
+	sketcher *sketcher
+	earlier  *sketched // the last state of the run that was sketched; nil at the start
+	agents   []*agentSketch
+	pairs    []*pairSketch
 }
 
 type sketch struct {
 	hash
-	pair    *world.Pair
-	soonest int // the least of its countdowns that are running; 0 if a tick would not change it
+	soonest int                 // the least of its countdowns that are running; 0 if a tick would not change it
+	since   map[hash]model.Tick // when each downtime and deadline started, which a state does not tell
 }
 
-// sketcher knows how much of the past a job can read.
-type sketcher struct {
-	job       *job.Job
-	ages      map[*job.Role]map[string]model.Tick // the age at which a move stops running
-	skew      model.Tick                          // the most that two clocks differ
-	soundness bool                                // the windows of answered proposals matter
+type agentSketch struct {
+	sketch
+	rows map[int]hash // its cells that are indexed by an agent, by that agent's place in the job
 }
 
-func newSketcher(j *job.Job) *sketcher {
-	k := &sketcher{job: j, ages: map[*job.Role]map[string]model.Tick{}}
-	k.soundness = slices.ContainsFunc(j.Properties, func(p *job.Property) bool { return p.Kind == job.SoundReplies })
-	for _, role := range j.Roles {
-		k.soundness = k.soundness || role.Rules.Admit != pfp.AdmitRecorded
-		for _, other := range j.Roles {
-			k.skew = max(k.skew, role.Clock-other.Clock)
-		}
-		k.ages[role] = map[string]model.Tick{}
-		for _, m := range j.Moves {
-			if limit, read := j.AgeLimit(role, m); read {
-				k.ages[role][m.Name] = model.Tick(limit) + 1
-			}
+type pairSketch struct {
+	sketch
+	pair *world.Pair
+}
+
+// sketchStart sketches the initial state of a job.
+func sketchStart(start *world.State) *sketched {
+	k := newSketcher(start)
+	s := &sketched{State: start, sketcher: k}
+	for i := range k.agents {
+		s.agents = append(s.agents, k.agent(start, i, nil))
+	}
+	for i, pair := range start.Pairs() {
+		s.pairs = append(s.pairs, k.pair(start, i, pair, nil))
+	}
+	return s
+}
+
+// then sketches a state that is one step, or several ticks, after this one.
+func (s *sketched) then(next *world.State) *sketched {
+	k, ticked := s.sketcher, next.Tick() != s.Tick()
+	later := &sketched{State: next, sketcher: k, earlier: s, agents: slices.Clone(s.agents), pairs: slices.Clone(s.pairs)}
+	mover := next.Event().Step.Agent
+	for i, old := range s.agents {
+		if ticked && old.soonest > 0 || k.agents[i].id == mover {
+			later.agents[i] = k.agent(next, i, old.since)
 		}
 	}
-	return k
-}
-
-// spot sketches a state, reusing what has not changed since an earlier spot, which may be zero.
-func (k *sketcher) spot(s *world.State, earlier spot) spot {
-	pairs := s.Pairs()
-	sketches := make([]sketch, len(pairs))
-	for i, pair := range pairs {
-		if earlier.State != nil {
-			if old := earlier.sketches[i]; old.pair == pair && (earlier.Tick() == s.Tick() || !old.running()) {
-				sketches[i] = old
-				continue
-			}
+	for i, pair := range next.Pairs() {
+		if old := s.pairs[i]; ticked && old.soonest > 0 || old.pair != pair {
+			later.pairs[i] = k.pair(next, i, pair, old.since)
 		}
-		sketches[i].pair = pair
-		k.record(&sketches[i], s, &pair.Records[0])
-		k.record(&sketches[i], s, &pair.Records[1])
-		k.network(&sketches[i], s, pair)
 	}
-	return spot{s, sketches}
+	return later
 }
 
-// countdown is the ticks that are left until something happens.
+// countdown notes the ticks that are left until something happens, and gives them.
 func (sk *sketch) countdown(left model.Tick) int {
-	if left > 0 && (!sk.running() || int(left) < sk.soonest) {
-		sk.soonest = int(left)
-	}
+	sk.soonest = sooner(sk.soonest, int(left))
 	return int(max(left, 0))
 }
 
-func (k *sketcher) record(sk *sketch, s *world.State, r *pfp.Record) {
-	role := s.Role(r.Self)
-	now, ages := s.Clock(role), k.ages[role]
-	h := sk.text(role.Name).with(len(r.Held)).with(len(r.Owed))
-	for i, w := range r.History {
-		label := w.Utterance.SpeechAct.Label
-		one := hash(0).text(label)
-		again := func(later pfp.Witnessing) bool { return later.Utterance.SpeechAct.Label == label }
-		if limit, read := ages[label]; read && !slices.ContainsFunc(r.History[i+1:], again) {
-			one = one.with(sk.countdown(w.At.Tick + limit - now))
-		}
-		h += one // a sum, since no guard can read the order
+// sooner gives the lesser of two countdowns, of those that are running.
+func sooner(a, b int) int {
+	if b > 0 && (a == 0 || b < a) {
+		return b
 	}
-	for _, p := range r.Proposals {
-		h = h.text(p.Utterance.SpeechAct.Label).with(int(p.Answer))
-		if p.Answer == pfp.Unanswered || k.soundness {
-			h = h.with(sk.countdown(p.Reply.Until.Tick + 1 - now))
-		}
-	}
-	for _, sc := range r.Image.Commitments {
-		h = h.text(string(sc.Commitment.Action)).with(int(sc.State.Status)).with(int(r.Condition(sc.Commitment)))
-	}
-	for _, reply := range r.Replies {
-		h += hash(len(reply.Scope)).with(int(reply.Outcome)).text(reply.Utterance.SpeechAct.Label)
-	}
-	sk.hash = h
+	return a
 }
 
-func (k *sketcher) network(sk *sketch, s *world.State, pair *world.Pair) {
-	var ways [2]hash
-	for _, p := range pair.InFlight {
-		lasts := k.job.Network.Delay
-		if lasts == job.Unlimited {
-			lasts = k.skew
-			for _, proposal := range pfp.ToPropose(p.Utterance.SpeechAct) {
-				lasts = max(lasts, proposal.Reply.Until.Tick-p.Utterance.Time.Tick+1+k.skew)
-			}
-		}
-		one := hash(p.Kind).text(p.Utterance.SpeechAct.Label).with(sk.countdown(p.Sent.Tick + lasts - s.Tick()))
-		switch {
-		case k.job.Network.Order == job.Unordered:
-			ways[0] += one
-		case p.From == pair.Records[0].Self:
-			ways[0] = ways[0].and(one)
-		default:
-			ways[1] = ways[1].and(one)
-		}
+// elapsed is how long something has been going on, given what the sketch before this one had noted.
+func (sk *sketch) elapsed(what hash, earlier map[hash]model.Tick, now model.Tick) model.Tick {
+	start, known := earlier[what]
+	if !known {
+		start = now
 	}
-	sk.hash = sk.and(ways[0]).and(ways[1])
+	if sk.since == nil {
+		sk.since = map[hash]model.Tick{}
+	}
+	sk.since[what] = start
+	return now - start
 }
 
-// whole sketches the state, whichever agent of a role plays which part.
-func (s spot) whole() hash {
-	lost, duplicated := s.Mishaps()
-	h := hash(lost).with(0).with(duplicated)
-	for _, sk := range s.sketches {
-		h += sk.hash
+// views sketches each pair together with its two agents.
+func (s *sketched) views() []hash {
+	all := make([]hash, len(s.pairs))
+	for i := range all {
+		all[i] = s.view(i)
+	}
+	return all
+}
+
+func (s *sketched) view(pair int) hash {
+	h, ends := s.pairs[pair].hash, s.sketcher.ends[pair]
+	for side, end := range ends {
+		agent := s.agents[end]
+		h = h.and(agent.hash + agent.rows[ends[1-side]])
+	}
+	return h
+}
+
+// whole sketches the state, given its views.
+func (s *sketched) whole(views []hash) hash {
+	h := hash(0).with(s.Mishaps())
+	for _, role := range s.Job().Roles {
+		if role.Crash != nil {
+			h = h.with(s.Crashes(role))
+		}
+	}
+	for _, view := range views {
+		h += view
+	}
+	for _, agent := range s.agents {
+		h += agent.hash
 	}
 	for _, p := range s.Job().Properties {
 		if p.Kind == job.Whenever {
-			h = h.with(len(s.Waiting(p)))
+			h = h.with(len(s.Waiting(p)), s.untilLate(p))
 		}
 	}
 	return h
 }
 
-// steps lists the possible steps, but for a tick that would change nothing. If there is such a tick, it is at rest.
-func (s spot) steps() (steps []world.Step, atRest bool) {
-	steps = s.Steps()
-	last := len(steps) - 1
-	if last < 0 || steps[last].Kind != world.Tick || s.soonest() > 0 {
-		return steps, false
-	}
-	return steps[:last], true
-}
-
-// soonest is the number of ticks until a window, an age or a delay next ends, or 0 if none is running.
-func (s spot) soonest() (ticks int) {
-	for _, sk := range s.sketches {
-		if sk.running() && (ticks == 0 || sk.soonest < ticks) {
-			ticks = sk.soonest
+// untilLate is the ticks until a `whenever … within` is violated, or 0 if it is not waiting or is violated already.
+func (s *sketched) untilLate(p *job.Property) (ticks int) {
+	if p.Timed {
+		for _, wait := range s.Waiting(p) {
+			ticks = sooner(ticks, int(p.Within+1-wait.Ticks))
 		}
 	}
 	return ticks
 }
 
-func (sk *sketch) running() bool { return sk.soonest > 0 }
+// soonest is the number of ticks until a window, an age, a delay or a deadline next ends, or 0 if none is running.
+func (s *sketched) soonest() (ticks int) {
+	for _, sk := range s.pairs {
+		ticks = sooner(ticks, sk.soonest)
+	}
+	for _, sk := range s.agents {
+		ticks = sooner(ticks, sk.soonest)
+	}
+	for _, p := range s.Job().Properties {
+		ticks = sooner(ticks, s.untilLate(p))
+	}
+	return ticks
+}
+
+// openings lists the steps that may be possible, but for a tick that would change nothing.
+func (s *sketched) openings() []world.Step {
+	steps := s.Openings()
+	if s.soonest() > 0 {
+		return steps
+	}
+	return slices.DeleteFunc(steps, func(step world.Step) bool { return step.Kind == world.Tick })
+}

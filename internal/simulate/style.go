@@ -1,7 +1,10 @@
 package simulate
 
 import (
+	"cmp"
+	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"pgregory.net/rapid"
 
@@ -16,11 +19,14 @@ import (
 // A step's weight is 2 to the power of the sum of the leanings that apply to it. All of it is integer arithmetic, so
 // that a seed means the same on every machine.
 type Style struct {
-	kind          [world.Tick + 1]int
+	kind          [kinds]int
 	move, arrival map[string]int        // for making a move, and for what becomes of it on the network
 	agent         map[model.AgentID]int // the others are bystanders
 	streak        int                   // for staying with the pair of the last step, or ticking again
+	handlers      map[string][]string   // of each message
 }
+
+const kinds = world.Restart + 1
 
 // The leanings of what a run does only when it has little else to do.
 const (
@@ -36,15 +42,19 @@ func Styles(j *job.Job) *rapid.Generator[*Style] {
 	return rapid.Custom(func(t *rapid.T) *Style {
 		spread := spreads.Draw(t, "spread")
 		lean := func() int { return spread * leanings.Draw(t, "leaning") }
-		s := &Style{move: map[string]int{}, arrival: map[string]int{}, agent: map[model.AgentID]int{}}
+		s := &Style{move: map[string]int{}, arrival: map[string]int{}, agent: map[model.AgentID]int{}, handlers: map[string][]string{}}
 		for kind := range s.kind {
 			s.kind[kind] = lean()
 		}
 		s.kind[world.Tick] += lean() - 1
+		s.kind[world.Crash] -= 2 // it is possible all along, and would mostly come first
 		s.streak = max(0, lean())
 		for _, m := range j.Moves {
 			s.move[m.Name] = lean() + min(spread, 1)*shuns.Draw(t, "shun")
+		}
+		for _, m := range j.Messages {
 			s.arrival[m.Name] = lean()
+			s.handlers[m.Name] = handlerChoices(j, m)
 		}
 		for _, role := range j.Roles {
 			// Agents of one role are interchangeable, so the first few are as good as any.
@@ -60,21 +70,68 @@ func Styles(j *job.Job) *rapid.Generator[*Style] {
 	})
 }
 
+// handlerChoices names the handlers of a message, and "" if it can also go unhandled by choice.
+func handlerChoices(j *job.Job, message *job.Message) (names []string) {
+	for _, m := range j.Moves {
+		if m.On == message {
+			names = append(names, m.Name)
+		}
+		if m.On == message && m.Urgency == job.Optional && !slices.Contains(names, "") {
+			names = append(names, "")
+		}
+	}
+	return names
+}
+
+// steps yields a state after each of the openings that is possible, in a random order that follows the style. It uses
+// up the slice.
+func (s *Style) steps(rng *rand.Rand, at *world.State, openings []world.Step) iter.Seq[*world.State] {
+	return func(yield func(*world.State) bool) {
+		for len(openings) > 0 {
+			i := s.Pick(rng, openings, at.Event().Step)
+			if next := s.complete(rng, at, openings[i]); next != nil && !yield(next) {
+				return
+			}
+			openings = slices.Delete(openings, i, i+1)
+		}
+	}
+}
+
+// complete takes an opening in some way, with a handler that the style favours if it can. It gives nil if there is none.
+func (s *Style) complete(rng *rand.Rand, at *world.State, opening world.Step) *world.State {
+	next, handlers := at.Draw(opening, rng.IntN), s.handlers[opening.Move]
+	if next == nil || len(handlers) < 2 || opening.Kind != world.Deliver && opening.Kind != world.Duplicate {
+		return next
+	}
+	leanings := make([]int, len(handlers))
+	for i, name := range handlers {
+		leanings[i] = s.move[name]
+	}
+	opening.Handler = handlers[pickWeighted(rng, leanings)]
+	if opening.Handler == next.Event().Step.Handler {
+		return next
+	}
+	favoured, _ := at.Apply(opening)
+	return cmp.Or(favoured, next)
+}
+
 // Pick gives the index of one of the steps, which follow the given last step.
 func (s *Style) Pick(rng *rand.Rand, steps []world.Step, last world.Step) int {
 	leanings := make([]int, len(steps))
 	for i, step := range steps {
 		leanings[i] = s.leaning(step, last)
 	}
-	top := leanings[0]
-	for _, l := range leanings {
-		top = max(top, l)
-	}
+	return pickWeighted(rng, leanings)
+}
+
+func pickWeighted(rng *rand.Rand, leanings []int) int {
+	top := slices.Max(leanings)
 	var total uint64
 	var picked int
 	for i, l := range leanings {
 		weight := uint64(1) << 32 >> min(top-l, 32)
-		if total += weight; rng.Uint64N(total) < weight {
+		total += weight
+		if rng.Uint64N(total) < weight {
 			picked = i
 		}
 	}
@@ -89,38 +146,42 @@ func (s *Style) leaning(step, last world.Step) int {
 	switch step.Kind {
 	case world.Tick:
 		return l
-	case world.Say, world.Do:
+	case world.Say, world.Do, world.Act:
 		l += s.move[step.Move]
-	default:
+	case world.Deliver, world.Duplicate, world.Lose, world.Ask, world.Tell:
 		l += s.arrival[step.Move]
+	case world.Crash, world.Restart:
 	}
-	if s.sidelines(step) {
+	if s.hasBystander(step) {
 		return l + bystander
 	}
 	return l + s.agent[step.Agent] + s.agent[step.Peer]
 }
 
-// sidelines reports whether a bystander has a part in the step.
-func (s *Style) sidelines(step world.Step) bool {
+// hasBystander reports whether a bystander has a part in the step.
+func (s *Style) hasBystander(step world.Step) bool {
 	_, agent := s.agent[step.Agent]
 	_, peer := s.agent[step.Peer]
-	return step.Kind != world.Tick && !(agent && peer)
+	return step.Agent != "" && !agent || step.Peer != "" && !peer
 }
 
 func samePair(a, b world.Step) bool {
 	return a.Agent == b.Agent && a.Peer == b.Peer || a.Agent == b.Peer && a.Peer == b.Agent
 }
 
-// Walk makes one run in a style, until nothing but an idle tick is possible or the run is very long.
+// Walk makes one run in a style, until nothing but an idle tick is possible or the run is very long. It can end with a
+// step that overflows.
 func Walk(start *world.State, style *Style, rng *rand.Rand) *world.State {
-	k := newSketcher(start.Job())
-	at := k.spot(start, spot{})
+	at := sketchStart(start)
 	for range Longest(start.Job()) {
-		steps, _ := at.steps()
-		if len(steps) == 0 {
+		before := at
+		for next := range style.steps(rng, at.State, at.openings()) {
+			at = at.then(next)
 			break
 		}
-		at = k.spot(Must(at.Apply(steps[style.Pick(rng, steps, at.Event().Step)])), at)
+		if at == before {
+			break
+		}
 	}
 	return at.State
 }
