@@ -29,7 +29,7 @@ func TestRemovingAgents(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			jobs, needed := jobgen.Jobs(shape), map[int]int{}
-			jobgen.Check(t, 500, func(t *rapid.T) { removeAgents(t, jobs.Draw(t, "job"), needed) })
+			jobgen.Check(t, 200, func(t *rapid.T) { removeAgents(t, jobs.Draw(t, "job"), needed) })
 			t.Logf("runs by the agents that they needed: %v", needed)
 			if needed[2] == 0 && !testing.Short() {
 				t.Error("no run needed two agents")

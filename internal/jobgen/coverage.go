@@ -39,6 +39,9 @@ func (c Coverage) Add(j *job.Job, shape Shape) {
 	for _, m := range j.Moves {
 		noteMove(note, m)
 	}
+	for _, m := range j.Messages {
+		noteTokens(note, m)
+	}
 	if shape.State {
 		noteState(note, j, shape)
 	}
@@ -72,8 +75,11 @@ func noteMove(note func(string, bool), m *job.Move) {
 	each(note, "urgency", m.Urgency, job.Immediate)
 	note("deed", m.Do != nil)
 	note("plain message", m.Do == nil && len(m.Say) == 0)
-	note("several tokens", len(m.Say) > 1)
 	note("times 2 or more", m.Times > 1)
+}
+
+func noteTokens(note func(string, bool), m *job.Message) {
+	note("several tokens", len(m.Say) > 1)
 	for _, t := range m.Say {
 		note("accept", t.Reply != nil && t.Reply.Accepts)
 		note("reject", t.Reply != nil && !t.Reply.Accepts && t.Proposal == nil)
