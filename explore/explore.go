@@ -56,7 +56,7 @@ type Result struct {
 // Search looks for a shortest path to each goal. With no goals, it counts the states.
 func Search(ctx context.Context, m Model, goals []Goal, opts Options) (*Result, error) {
 	found, err := search.Run(ctx, worker{model: m, goals: goals}, search.Options{
-		Goals: len(goals), Workers: opts.Workers, MaxStates: opts.MaxStates, MaxMemory: opts.MaxMemory,
+		Goals: len(goals), Limits: search.Limits{Workers: opts.Workers, MaxStates: opts.MaxStates, MaxMemory: opts.MaxMemory},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("explore: %w", err)

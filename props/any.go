@@ -81,11 +81,7 @@ func (c *checker) worthMore(ctx context.Context, fixed *job.Job, n int, open []*
 	if n < fewAgents {
 		return true
 	}
-	m, err := compile(fixed, open, true)
-	if err != nil {
-		return false
-	}
-	limits := search.Options{Goals: m.Goals(), Marks: m.Marks(), Workers: c.Workers, MaxStates: smallJob}
-	found, err := search.Run(ctx, m, limits)
+	limits := search.Limits{Workers: c.Workers, MaxStates: smallJob}
+	found, err := machine.Check(ctx, withOnly(fixed, open), machine.Options{Limits: limits, Reduce: true})
 	return err == nil && found.Exhaustive && found.States <= smallJob
 }

@@ -19,7 +19,8 @@ func Check(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
 	if opts.MaxMemory == 0 {
 		opts.MaxMemory = sysmem.Budget()
 	}
-	c := &checker{Options: opts, result: Result{Job: j}, enabled: map[string]bool{}, triggered: map[string]bool{}}
+	c := &checker{Options: opts, result: Result{Job: j}, triggered: map[string]bool{}}
+	c.enabled, c.cutOff = make([]bool, len(j.Moves)), make([]bool, len(j.Moves))
 	var open []*Outcome
 	c.result.Outcomes = make([]Outcome, len(j.Properties))
 	for i, p := range j.Properties {
@@ -37,14 +38,17 @@ func Check(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
 			o.Reason = whyStopped(c.result.Stopped)
 		}
 	}
+	c.warnOfMessages()
+	c.warnOfOverflow()
 	return &c.result, nil
 }
 
 // checker gathers what one or several searches have shown.
 type checker struct {
 	Options
-	result             Result
-	enabled, triggered map[string]bool // moves and properties, by name
+	result          Result
+	enabled, cutOff []bool          // for each move
+	triggered       map[string]bool // properties, by name
 }
 
 func (c *checker) decideFixed(ctx context.Context, open []*Outcome) error {
@@ -58,50 +62,44 @@ func (c *checker) decideFixed(ctx context.Context, open []*Outcome) error {
 	return nil
 }
 
-// compile makes a machine that keeps only what the open properties read.
-func compile(j *job.Job, open []*Outcome, symmetric bool) (*machine.Machine, error) {
+// withOnly gives the job with only the open properties, so that a search keeps only what they read.
+func withOnly(j *job.Job, open []*Outcome) *job.Job {
 	part := *j
 	part.Properties = nil
 	for _, o := range open {
 		part.Properties = append(part.Properties, j.Property(o.Property.Name))
 	}
-	return machine.New(&part, symmetric)
+	return &part
 }
 
 // explore searches a job whose roles all have a count, and decides the open properties that a run shows.
 func (c *checker) explore(ctx context.Context, j *job.Job, open []*Outcome) error {
-	m, err := compile(j, open, !c.NoReduction)
-	if err != nil {
-		return err
-	}
 	r := &c.result
-	limits := search.Options{Goals: m.Goals(), Marks: m.Marks(), Workers: c.Workers, MaxStates: c.MaxStates, MaxMemory: c.MaxMemory}
+	limits := search.Limits{Workers: c.Workers, MaxStates: c.MaxStates, MaxMemory: c.MaxMemory}
 	if c.Progress != nil {
 		limits.Progress = func(n search.Count) {
 			c.Progress(Progress{States: r.States + n.States, Transitions: r.Transitions + n.Transitions, Depth: n.Depth})
 		}
 	}
-	found, err := search.Run(ctx, m, limits)
+	found, err := machine.Check(ctx, withOnly(j, open), machine.Options{Limits: limits, Reduce: !c.NoReduction})
 	if err != nil {
 		return err
 	}
 	r.States, r.Transitions = r.States+found.States, r.Transitions+found.Transitions
 	r.Exhaustive, r.Stopped = found.Exhaustive, found.Stopped
-	for i, move := range j.Moves {
-		c.enabled[move.Name] = c.enabled[move.Name] || found.Marked[i]
+	for i := range j.Moves {
+		c.enabled[i], c.cutOff[i] = c.enabled[i] || found.Enabled[i], c.cutOff[i] || found.CutOff[i]
 	}
-	for goal, o := range open {
-		name := o.Property.Name
-		c.triggered[name] = c.triggered[name] || found.Marked[len(j.Moves)+goal]
-		if found.Paths[goal] == nil {
+	for _, o := range open {
+		p := j.Property(o.Property.Name)
+		steps, shown := found.Runs[p]
+		c.triggered[p.Name] = c.triggered[p.Name] || shown || found.Triggered[p]
+		if !shown {
 			continue
 		}
-		steps, err := m.Steps(goal, found.Paths[goal])
-		if err == nil {
-			o.Run, err = confirm(j, j.Property(name), steps)
-		}
+		o.Run, err = confirm(j, p, steps)
 		if err != nil {
-			return fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", name, err)
+			return fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", p.Name, err)
 		}
 		o.Verdict = o.Property.Decide(true)
 	}
@@ -128,19 +126,4 @@ func whyStopped(err error) string {
 		return "the search was interrupted"
 	}
 	return err.Error()
-}
-
-// warn notes what exhaustive searches never met.
-func (c *checker) warn(proviso string) {
-	r := &c.result
-	for _, m := range r.Job.Moves {
-		if !c.enabled[m.Name] {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("move %s is never enabled%s", m.Name, proviso))
-		}
-	}
-	for _, p := range r.Job.Properties {
-		if p.Kind == job.Whenever && !c.triggered[p.Name] {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("property %s is never triggered%s", p.Name, proviso))
-		}
-	}
 }

@@ -32,6 +32,12 @@ type Result struct {
 	Exhaustive          bool     // every state was explored; a search also ends once every verdict is known
 	Stopped             error    // why the search was cut short, or nil
 	Warnings            []string // signs that a verdict may be hollow
+	Hints               []string // on why the search is big, and how to make it smaller
+
+	// These are set only if the search was Exhaustive.
+	NeverMade      []*job.Move     // never enabled, or handlers that never ran
+	NeverTriggered []*job.Property // of the kind `whenever`
+	CutOff         []*job.Move     // in some state, only their `times` kept them from being made
 }
 
 // Outcome is the verdict on one property.

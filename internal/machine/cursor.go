@@ -1,23 +1,24 @@
 package machine
 
 import (
+	"context"
 	"errors"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/search"
-	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
 
-// Cursor is a state of the machine that remembers enough of its run to name its steps as package world does. It
-// takes the same steps as the search, but slowly.
+// Cursor is a state of the machine that remembers enough of its run to name its steps as package world does. It takes
+// the same steps as the search, but slowly, and its agents keep their names.
 type Cursor struct {
-	w      *worker
-	frame  frame
-	agents [][]int // for each role, who is at each place of the frame
-	depth  int32
-	key    Key
+	w       *worker
+	state   state        // nil after an overflow
+	nodes   []*pair.Node // of each pair, traced
+	flights [][]flight   // on each channel that is not in a node, in the order sent
+	depth   int32
+	key     Key
 }
 
 // Key is equal for cursors that will behave alike.
@@ -35,174 +36,112 @@ type Transition struct {
 // View is all about one state.
 type View struct {
 	Transitions []Transition
-	Shows       []bool // for each property
+	Shows       []bool // for each property; one that a step breaks is shown from that step on
 	Final       bool
 }
 
-// step is a step of a pair, in terms of its sides.
-type step struct {
-	kind           world.Kind
-	side           int // of the step's agent
-	move           *move
-	message, token int
-	choices        []choice
-}
+var errCrowded = pair.TooBig("one agent can have more than 128 messages on their way to another")
 
 // Start gives the initial state. Cursors of one start must stay on one goroutine.
 func (m *Machine) Start() *Cursor {
 	w := m.newWorker()
-	w.start(keepTraced)
-	return (&Cursor{w: w, agents: m.identity(), depth: -1}).advance(0)
+	w.trace = &tracer{w: w}
+	c := &Cursor{w: w, flights: make([][]flight, len(m.channels))}
+	w.start(func(p *agentPair) *pair.Node {
+		c.nodes = append(c.nodes, w.pairWorker.Start(p.link, true))
+		return c.nodes[len(c.nodes)-1]
+	})
+	c.state, c.key.hash = slices.Clone(w.next), m.hash(w.next)
+	return c
 }
 
 // Key identifies the state.
 func (c *Cursor) Key() Key { return c.key }
 
-func keepTraced(l *link, p *pair, _ world.Kind) *node {
-	n := &node{traced: &pair{}, packed: l.pack(nil, p)}
-	n.hash = search.Hash(n.packed)
-	n.traced.copyFrom(p)
-	l.describe(n, p)
-	return n
-}
-
-// advance makes a cursor of w.next.
-func (c *Cursor) advance(made faults) *Cursor {
-	w := c.w
-	next := &Cursor{w: w, depth: c.depth + 1, agents: make([][]int, len(c.agents))}
-	w.sortAgents()
-	next.key.hash, _ = w.pack()
-	next.frame = frame{left: w.next.left, bound: w.now.bound}
-	for _, from := range w.pairAt {
-		next.frame.nodes = append(next.frame.nodes, w.next.nodes[from])
-	}
-	for _, from := range w.bindingAt {
-		next.frame.pending = append(next.frame.pending, w.next.pending[from])
-	}
-	next.frame.truths = w.truths(next.frame.nodes)
-	for role, order := range w.order {
-		for _, place := range order {
-			next.agents[role] = append(next.agents[role], c.agents[role][place])
-		}
-	}
-	next.key.faults = c.key.faults | made
-	return next
-}
-
 // View works out the steps of the state, and what it shows.
 func (c *Cursor) View() (View, error) {
-	var view View
-	found, err := c.each(func(t Transition) { view.Transitions = append(view.Transitions, t) })
-	if err != nil {
+	w := c.w
+	view := View{Shows: make([]bool, len(w.goals))}
+	if c.state == nil {
+		for i, g := range w.goals {
+			view.Shows[i] = g.fault == overflow
+		}
+		return view, nil
+	}
+	if err := c.each(func(t Transition) { view.Transitions = append(view.Transitions, t) }); err != nil {
 		return View{}, err
 	}
-	found.faults, view.Final = c.key.faults, found.final()
-	for goal := range c.w.Goals() {
-		view.Shows = append(view.Shows, c.w.reaches(goal, found))
+	if slices.Contains(w.marked[w.marks()-len(w.growing):], true) {
+		return View{}, errCrowded
+	}
+	view.Final = w.final()
+	for i := range view.Shows {
+		view.Shows[i] = w.reaches(i, view.Final, c.key.faults)
 	}
 	return view, nil
 }
 
-func (c *Cursor) each(visit func(Transition)) (findings, error) {
-	w := c.w
-	w.now, w.stepper.step = c.frame, c.depth+1
-	for i, n := range c.frame.nodes {
-		w.options[i] = &steps{}
-		if err := w.branch(w.options[i], w.pairs[i].link, n, n.traced, c.frame.left, keepTraced); err != nil {
-			return findings{}, err
-		}
-	}
-	w.next.nodes = w.now.nodes
-	take := func(pair int, e *edge) { visit(Transition{c.name(pair, e), c.advance(e.faults)}) }
-	w.plainSuccessors(take)
-	return w.otherSuccessors(w.survey(), take), nil
+func (c *Cursor) each(visit func(Transition)) error {
+	c.w.trace.load(c, visit)
+	c.w.takeSteps()
+	return c.w.err
 }
 
-func (s *stepper) label(p *pair, a action) *step {
-	label := &step{kind: a.kind, side: a.side, choices: slices.Clone(s.choices)}
-	switch a.kind {
-	case world.Say, world.Do:
-		label.move = s.link.moves[a.index]
-	case world.Ask, world.Tell:
-		m := p.sides[a.side].owed[a.index]
-		label.move, label.message = s.link.moves[m.move], int(m.about)
-		label.token = label.move.replies[m.reply].token
-	default:
-		m := p.sides[a.side].outbox[a.index]
-		label.side, label.move, label.message = 1-a.side, s.link.moves[m.move], int(m.sent)
-	}
-	return label
-}
-
-func (c *Cursor) name(pair int, e *edge) world.Step {
-	if e.kind == world.Tick {
-		return world.Step{Kind: world.Tick}
-	}
-	p, label := c.w.pairs[pair], e.label
-	agent := func(side int) model.AgentID {
-		role := p.link.roles[side]
-		return c.w.job.Roles[role].Agent(c.agents[role][p.agents[side]])
-	}
-	named := world.Step{
-		Kind: label.kind, Agent: agent(label.side), Peer: agent(1 - label.side), Move: label.move.Name,
-		Message: label.message, Token: label.token,
-	}
-	for _, ch := range label.choices {
-		named.Choices = append(named.Choices, world.Choice{Agent: agent(ch.side), Token: ch.token, Referent: ch.taken})
-	}
-	return named
-}
-
-// Steps rebuilds the run along a path that the search found to a goal.
-func (m *Machine) Steps(goal int, path search.Path) ([]world.Step, error) {
+// steps rebuilds the run along a path that the search found to a goal.
+//
+// The path goes through canonical forms, and the run must keep its names. So it carries the permutation that turns the
+// run's state into the path's.
+func (m *Machine) steps(ctx context.Context, goal int, path search.Path) ([]world.Step, error) {
 	var steps []world.Step
 	c := m.Start()
-	follow := func(fits func(Key) bool) error {
+	renaming, _ := c.rename(upTo(m.sorts.elements))
+	follow := func(fits func(next *Cursor) bool) error {
 		var next *Cursor
-		_, err := c.each(func(t Transition) {
-			if next == nil && fits(t.To.key) {
+		err := c.each(func(t Transition) {
+			if next == nil && fits(t.To) {
 				steps, next = append(steps, t.Step), t.To
 			}
 		})
-		if c = next; err == nil && next == nil {
-			return errors.New("a path of the search cannot be followed")
+		if err == nil && next == nil {
+			err = errors.New("a path of the search cannot be followed")
 		}
-		return err
+		c = next
+		return errors.Join(err, ctx.Err())
 	}
-	for _, hash := range path[1:] {
-		if err := follow(func(k Key) bool { return k.hash == hash }); err != nil {
+	for _, want := range path[1:] {
+		err := follow(func(next *Cursor) bool {
+			if next.state == nil {
+				return false
+			}
+			longer, hash := next.rename(renaming)
+			if hash == want {
+				renaming = longer
+			}
+			return hash == want
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
-	if fault := faultOf(m.job.Properties[goal]); fault != 0 {
-		if err := follow(func(k Key) bool { return k.faults&fault != 0 }); err != nil {
+	if fault := m.goals[goal].fault; fault != 0 {
+		c.key.faults = 0
+		if err := follow(func(next *Cursor) bool { return next.key.faults&fault != 0 }); err != nil {
 			return nil, err
 		}
 	}
-	return renumber(m.job, steps), nil
+	return steps, nil
 }
 
-// renumber renames the agents of each role in the order that they first appear, which is the easiest to read.
-func renumber(j *job.Job, steps []world.Step) []world.Step {
-	roles, names, used := map[model.AgentID]*job.Role{}, map[model.AgentID]model.AgentID{}, map[*job.Role]int{}
-	for _, role := range j.Roles {
-		for i := range role.Count {
-			roles[role.Agent(i)] = role
-		}
+// rename permutes the state and then brings it to its canonical form. It gives the whole permutation, and the hash.
+func (c *Cursor) rename(first []int) (whole []int, hash uint64) {
+	s := c.w.sorter
+	if s == nil {
+		return nil, c.key.hash
 	}
-	rename := func(id *model.AgentID) {
-		if role := roles[*id]; role != nil && names[*id] == "" {
-			names[*id] = role.Agent(used[role])
-			used[role]++
-		}
-		*id = names[*id]
-	}
-	for i := range steps {
-		rename(&steps[i].Agent)
-		rename(&steps[i].Peer)
-		for k := range steps[i].Choices {
-			rename(&steps[i].Choices[k].Agent)
-		}
-	}
-	return steps
+	copy(s.to, first)
+	s.collect(c.state)
+	s.permute(c.state)
+	hash = c.w.hash(s.canonical(slices.Clone(s.out)))
+	second := s.permutation()
+	return each(first, func(e int) int { return second[e] }), hash
 }

@@ -1,4 +1,47 @@
 package machine
 
-// Hash is what the search knows a state by.
-func (c *Cursor) Hash() uint64 { return c.key.hash }
+import (
+	"context"
+
+	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/job"
+)
+
+// Hash is what the search knows a state by. It fails after an overflow.
+func (c *Cursor) Hash() (hash uint64, ok bool) {
+	if c.state == nil {
+		return 0, false
+	}
+	_, hash = c.rename(upTo(c.w.sorts.elements))
+	return hash, true
+}
+
+// LimitCopies sets the most ways that values are written out into, until the result is called.
+func LimitCopies(n int) (restore func()) {
+	before := maxCopies
+	maxCopies = n
+	return func() { maxCopies = before }
+}
+
+// CountStates searches the whole of a job, and gives the machine that had room for it.
+func CountStates(j *job.Job, symmetric bool, limit int) (*Machine, *search.Result, error) {
+	sizes := map[familyKey]int{}
+	for {
+		m, err := compile(j, options{symmetric: symmetric, sizes: sizes})
+		if err != nil {
+			return nil, nil, err
+		}
+		// One more goal, which is never reached, keeps the search from ending early.
+		opts := search.Options{Goals: len(m.goals) + 1, Marks: m.marks(), Limits: search.Limits{MaxStates: limit}}
+		found, err := search.Run(context.Background(), m, opts)
+		if err != nil || len(m.outgrown(found)) == 0 {
+			return m, found, err
+		}
+		for _, f := range m.outgrown(found) {
+			sizes[f.familyKey] = f.nextSize()
+		}
+	}
+}
+
+// SortsRows reports whether each state has just one canonical form.
+func (m *Machine) SortsRows() bool { return m.symmetry == nil || m.symmetry.rows != nil }

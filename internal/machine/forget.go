@@ -1,92 +1,164 @@
 package machine
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// tidy brings s.next to a normal form, so that pairs that will behave alike tend to pack alike. It forgets what
-// nothing can read any more, sorts the lists whose order nothing reads, and renames the utterances.
-func (s *stepper) tidy() {
-	if s.err != nil {
-		return
+// Forgetting makes one state of those that differ only in what nothing can read again. docs/reductions.md has the
+// arguments.
+
+// maxReaders is the most ways that can read a cell for which it is worked out when they are all over.
+const maxReaders = 32
+
+// dropIdleTimes removes each `times` that the move's own guard and effects keep it from going past.
+func (m *model) dropIdleTimes(f futures) {
+	idle, turns := map[*family]bool{}, map[*turn]bool{}
+	for _, w := range m.ways() {
+		if t := w.turn; t != nil && t.used != nil && !turns[t] {
+			turns[t] = true
+			soFar, met := idle[t.used.family]
+			idle[t.used.family] = (soFar || !met) && f.mostUses(t) < t.used.size
+		}
 	}
-	for me := range s.next.sides {
-		s.forget(me)
+	for t := range turns {
+		if idle[t.used.family] {
+			t.used = nil
+		}
 	}
-	s.next.cells[0] = 0
-	s.arrange()
 }
 
-// forget drops the entries of a record that can no longer be answered, nor bear on the soundness of a reply.
-func (s *stepper) forget(me int) {
-	l, record := s.link, &s.next.sides[me]
-	var keep, answered, awaited set
-	for i := range record.entries {
-		e := &record.entries[i]
-		if e.was = uint8(i); e.answered {
-			answered |= 1 << i
+// mostUses bounds how often the ways of a turn can be enabled and taken in one run. It needs each of them to move some
+// cell on to a value from which it never comes back.
+func (f futures) mostUses(t *turn) (uses int) {
+	byCell := map[*cell][]*way{}
+	for _, w := range t.ways {
+		i := slices.IndexFunc(conjuncts(w.guard), func(test *term) bool { return test.op == opLookup && f.advances(w, test.cell) })
+		if i < 0 {
+			return noCeiling
 		}
-		if (!e.answered || l.soundness) && (l.entryAges(me, e) || l.stamped && s.inFlightCovers(me, e)) {
-			keep |= 1 << i
-		}
+		c := conjuncts(w.guard)[i].cell
+		byCell[c] = append(byCell[c], w)
 	}
-	for i := range record.doubts {
-		record.doubts[i].candidates &^= answered
-		awaited |= record.doubts[i].candidates
+	for c, ways := range byCell {
+		uses += f.longestChain(c, ways, c.start, map[int]int{})
 	}
-	if len(record.scopes) > 0 {
-		keep &^= l.settle(record, keep, answered)
-	}
-	if keep |= awaited; keep.len() == len(record.entries) {
-		return
-	}
-	kept := record.entries[:0]
-	for i, e := range record.entries {
-		if keep.has(i) {
-			kept = append(kept, e)
-		} else if !e.answered {
-			s.next.cells[l.terms[e.term].expired[me]]++
-		}
-	}
-	record.entries = kept
+	return uses
 }
 
-func (s *stepper) inFlightCovers(me int, e *entry) bool {
-	l, outbox := s.link, s.next.sides[1-me].outbox
-	for i := range outbox {
-		refs := l.refsOf(&s.next, &outbox[i])
-		for n := range refs {
-			if l.covered(&refs[n], e.name) && l.answers(1-me, l.moves[outbox[i].move].replies[n], &l.terms[e.term]) {
-				return true
+func (f futures) advances(w *way, c *cell) bool {
+	if !c.tracked() {
+		return false
+	}
+	for v := range allows(w.guard, c).values() {
+		for next := range after(w.effects, c, 1<<v).values() {
+			if f.of(c)[next]>>v&1 != 0 {
+				return false
 			}
 		}
 	}
-	return false
+	return true
 }
 
-// settle trims the scopes to the live entries, and finds answered entries that can be dropped from them as well.
-//
-// Take the scopes that have only answered entries. If each of those entries can be given one of these scopes, then
-// it can be in any later matching too, and the scopes are of no use to any other entry. So both can go.
-func (l *link) settle(record *side, live, answered set) (settled set) {
-	var closed set
-	for i := range record.scopes {
-		if record.scopes[i] &= live; record.scopes[i]&^answered == 0 {
-			closed |= record.scopes[i]
-		}
+// longestChain is the most times that the ways can advance a cell, from a value on. The last may overflow.
+func (f futures) longestChain(c *cell, ways []*way, from int, known map[int]int) (longest int) {
+	if n, ok := known[from]; ok {
+		return n
 	}
-	for closed != 0 {
-		var group set
-		for rest := closed; rest != 0; rest = rest.rest() {
-			if l.terms[record.entries[rest.first()].term].group == l.terms[record.entries[closed.first()].term].group {
-				group |= 1 << rest.first()
+	for _, w := range ways {
+		for v := range (f.of(c)[from] & allows(w.guard, c)).values() {
+			longest = max(longest, 1)
+			for next := range after(w.effects, c, 1<<v).values() {
+				longest = max(longest, 1+f.longestChain(c, ways, next, known))
 			}
 		}
-		if closed &^= group; matchable(group, record.scopes, group) {
-			settled |= group
+	}
+	known[from] = longest
+	return longest
+}
+
+// readership is who reads a cell.
+type readership struct {
+	ways   []*way
+	always bool // so does something that never ends, or too many ways to follow
+}
+
+func (m *model) readers() map[*cell]*readership {
+	readers := map[*cell]*readership{}
+	for _, c := range m.all {
+		readers[c] = &readership{}
+	}
+	shared := map[*term]bool{} // all that is read through these is read always
+	always := func(terms ...*term) {
+		for _, t := range terms {
+			t.visitCells(shared, func(c *cell) { readers[c].always = true })
 		}
 	}
-	for i := range record.scopes {
-		record.scopes[i] &^= settled
+	alwaysIn := func(effects []effect) { walk(effects, func(e effect) { always(e.operands()...) }) }
+	always(m.observed()...)
+	for _, a := range m.arrivals() {
+		always(a.guard)
+		alwaysIn(a.effects)
 	}
-	record.scopes = slices.DeleteFunc(record.scopes, func(scope set) bool { return scope == 0 })
-	return settled
+	for _, u := range m.upkeep {
+		alwaysIn(u.effects)
+	}
+	visits := map[*term]int{}
+	for _, w := range m.ways() {
+		seen := map[*term]bool{}
+		var visit func(t *term)
+		visit = func(t *term) {
+			if r := readers[t.cell]; r != nil && !r.always && !slices.Contains(r.ways, w) {
+				r.ways, r.always = append(r.ways, w), len(r.ways) >= maxReaders
+			}
+			if len(t.args) == 0 || seen[t] || shared[t] {
+				return
+			}
+			seen[t] = true
+			visits[t]++
+			if visits[t] > maxReaders {
+				always(t)
+			}
+			for _, arg := range t.args {
+				visit(arg)
+			}
+		}
+		visit(w.guard)
+		walk(w.effects, func(e effect) {
+			for _, t := range e.operands() {
+				visit(t)
+			}
+		})
+	}
+	return readers
+}
+
+// forgetDead adds upkeep that resets a cell once each way that reads it is over: its guard tests another cell, which
+// has no future value that passes.
+func (m *model) forgetDead(f futures) {
+	readers := m.readers()
+	// A cell is only forgotten on the word of cells that outrank it, so that no two are forgotten on each other's.
+	outranks := func(a, b *cell) bool {
+		x, y := readers[a], readers[b]
+		return x.always || cmp.Or(cmp.Compare(len(x.ways), len(y.ways)), cmp.Compare(b.kind, a.kind), cmp.Compare(b.number, a.number)) > 0
+	}
+	for _, c := range m.all {
+		forgettable := slices.Contains([]familyKind{variable, detached, condition, made, received, used}, c.kind)
+		if !c.live || !forgettable || readers[c].always {
+			continue
+		}
+		dead := all(each(readers[c].ways, func(w *way) *term {
+			var signs []*term
+			for _, test := range conjuncts(w.guard) {
+				if test.op == opLookup && test.cell.tracked() && outranks(test.cell, c) {
+					later := f.of(test.cell)
+					signs = append(signs, lookup(test.cell, func(v int) int { return truth(later[v]&test.where() == 0) }))
+				}
+			}
+			return some(signs...)
+		})...)
+		if dead != zero {
+			m.upkeep = append(m.upkeep, upkeep{cellsOf(c.term, dead), when(dead, set(c, constant(c.start)))})
+		}
+	}
 }

@@ -10,15 +10,22 @@ import (
 
 	"github.com/sccheck/sccheck/internal/jobgen"
 	"github.com/sccheck/sccheck/internal/machine"
+	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/world"
 )
 
 // TestLockstep takes random runs on the machine and on the literal model together. After every step, the two must
 // agree on the steps that are possible, on whether the run may end, and on each property.
 func TestLockstep(t *testing.T) {
-	jobs := jobgen.Jobs(jobgen.Shape{Moves: 7, Window: 3, Extra: 3})
-	jobgen.Check(t, 600, func(t *rapid.T) {
+	t.Run("protocols", func(t *testing.T) { lockstep(t, jobgen.Shape{Moves: 7, Window: 3, Extra: 3}) })
+	t.Run("state", func(t *testing.T) { lockstep(t, jobgen.Shape{Moves: 5, Window: 2, Extra: 3, State: true}) })
+}
+
+func lockstep(t *testing.T, shape jobgen.Shape) {
+	jobs := jobgen.Jobs(shape)
+	jobgen.Check(t, 300, func(t *rapid.T) {
 		j := jobs.Draw(t, "job")
+		defer machine.LimitCopies(rapid.SampledFrom([]int{0, 2048}).Draw(t, "copies"))()
 		m, err := machine.New(j, rapid.Bool().Draw(t, "symmetric"))
 		if err != nil {
 			t.Fatal(err)
@@ -35,16 +42,17 @@ func TestLockstep(t *testing.T) {
 }
 
 func walk(t *rapid.T, c *machine.Cursor, s *world.State, random *rand.Rand) {
-	var weights [world.Tick + 1]float64 // vary, or few runs would have many messages in flight at once
+	var weights [world.Restart + 1]float64 // vary, or few runs would have many messages in flight at once
 	for kind := range weights {
 		weights[kind] = 0.05 + random.Float64()*random.Float64()
 	}
+	broken := map[*job.Property]bool{}
 	for s.Len() < 60 {
 		view, err := c.View()
 		if err != nil {
 			t.Fatal(err)
 		}
-		if mismatch := compare(view, s); mismatch != "" {
+		if mismatch := compare(view, s, broken); mismatch != "" {
 			for _, before := range s.History()[1:] {
 				t.Log(before.Len(), exactly(before.Event().Step))
 			}
@@ -67,9 +75,12 @@ func walk(t *rapid.T, c *machine.Cursor, s *world.State, random *rand.Rand) {
 	}
 }
 
-func exactly(s world.Step) string { return fmt.Sprint(s, s.Message, s.Token, s.Choices) }
+func exactly(s world.Step) string { return fmt.Sprint(s.Kind, s.Agent, s.Peer, s.Move, s.Message, s.Part, s.Token, s.Choices, s.Handler, s.With) }
 
-func compare(view machine.View, s *world.State) string {
+// byStep lists the properties that a cursor shows from the step that breaks them on.
+var byStep = []job.PropertyKind{job.Consent, job.SoundReplies, job.Handled, job.Assertions}
+
+func compare(view machine.View, s *world.State, broken map[*job.Property]bool) string {
 	var got, want []string
 	for _, option := range view.Transitions {
 		got = append(got, exactly(option.Step))
@@ -86,7 +97,8 @@ func compare(view machine.View, s *world.State) string {
 		return fmt.Sprint("final in the model: ", s.Final())
 	}
 	for i, p := range s.Job().Properties {
-		if view.Shows[i] != s.Shows(p) {
+		broken[p] = s.Shows(p) || broken[p] && slices.Contains(byStep, p.Kind) && s.Event().Overflow == nil
+		if view.Shows[i] != broken[p] {
 			return fmt.Sprintf("the model shows %s: %v", p.Name, s.Shows(p))
 		}
 	}

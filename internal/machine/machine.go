@@ -1,177 +1,229 @@
 // Package machine is a job as packed states, for the search. It is trusted only because it is checked against
-// package world.
+// package world. docs/architecture.md walks one state through it.
 //
-// All protocol state belongs to a pair of agents, and a stepper takes the steps of one pair. With several pairs,
-// each pair state is interned as a node that memoises its steps and the values that expressions read, so that a
-// state is a short list of numbers and a step is a lookup. With one pair the memo would never hit, and the state is
-// the packed pair itself.
+// A job is first ground: each rule is written out for each agent, peer and value, as a guard and effects over cells,
+// which are numbers of a few bits. What nothing reads is dropped, the cells are laid out in words, and guards and
+// effects are compiled. Proposals and copies do not fit in cells, and are left to package pair.
 package machine
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/machine/pair"
+	"github.com/sccheck/sccheck/internal/rule"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
 
-const (
-	maxPairs    = 1 << 12 // a state has a successor for each pair, so the cost of one grows with the square
-	maxOutcomes = 1 << 16
-)
-
 // ErrTooBig is behind the error for each limit of the packed form.
-var ErrTooBig = errors.New("the job is too big to explore")
+var ErrTooBig = pair.ErrTooBig
 
-// The limits of the packed form. Those that depend on the run are met during the search.
-var (
-	errProposals  = tooBig("two agents can have more than 62 proposals in play at once")
-	errReplies    = tooBig("two agents can have more than 64 replies that bear on the soundness of the next")
-	errUtterances = tooBig("two agents can have commitments that rest on more than 32,000 utterances")
-	errOutcomes   = tooBig("two agents can have more than 65,536 ways to take their next step")
-)
-
-func tooBig(limit string) error {
-	return fmt.Errorf("%w: %s; lower a count, or use simulate", ErrTooBig, limit)
-}
-
-// Machine is a job compiled for the search. Its goals are the job's properties. Its marks are the job's moves,
-// marked when enabled, and then its properties, of which a `whenever` is marked when triggered.
+// Machine is a job compiled for the search. Its goals are the job's properties.
 type Machine struct {
-	job      *job.Job
-	budget   budget
-	links    []*link
-	pairs    []pairing
-	weights  []uint64 // of each pair, in the hash of a state
-	symmetry []orbit
-	star     *star // nil if the job is not one
-	memo     *memo // nil with one pair
+	*model
+	layout
+	symmetry  *symmetry // nil if there is none
+	unordered bool
 
-	budgetSize, headSize int // in a packed state
-
-	bodies     []func(*frame) int // for each property that has a body
-	allGoals   []int
-	stateGoals []int // those that a state can reach though it is not final, and no pair or step is at fault
-
-	monitors     []*monitor
-	bindings     int  // of all monitors
-	watchesQuiet bool // some monitor reads `quiet`
-
-	reach map[expr.Expr]reach
-	slots int // for bound agents
-	lanes int // the bits that those of all links take
+	initial state
+	counted []countedWord
+	queues  []*channel
+	watched []watchedWord
+	tasks   [][]instruction // of the upkeep
+	tests   []goalTests
+	resting check
+	growing []*family
+	weights []uint64 // of each pair, in the hash of a state
 }
 
-// pairing says who is in a pair.
-type pairing struct {
-	link   *link
-	agents [2]int
-	shift  uint8 // its bit in each lane of the link
+type options struct {
+	symmetric bool
+	roomy     bool
+	sizes     map[familyKey]int
 }
 
-// monitor follows a `whenever`. Each of its bindings has a bit in the state, set while it waits.
-type monitor struct {
-	goal              int
-	trigger, response func(*frame) int
-	roles             []int
-	bindings          [][]int // in lexical order
-	first             int     // bit
+// compiledWay is what a search needs of a way.
+type compiledWay struct {
+	check        check
+	code         []instruction
+	combinations int    // of its inputs
+	elements     uint64 // a bit for each of the first 64 that it involves
+	mark         int
+	urgency      job.Urgency
 }
 
-// New compiles a job whose roles all have a count. With symmetric set, states that differ only in the numbering of
-// agents are explored once.
+type compiledArrival struct {
+	check    check
+	code     []instruction
+	elements uint64
+}
+
+type goalTests struct{ always, atEnd, atEase, trigger check }
+
+// countedWord is a word that has counters of packets.
+type countedWord struct {
+	word    int
+	mask    uint64
+	packets [64]countedPacket // by bit
+}
+
+type countedPacket struct {
+	channel *channel
+	code    int
+}
+
+// watchedWord is a word whose changes call for upkeep.
+type watchedWord struct {
+	word  int
+	mask  uint64
+	tasks []watchedTask
+}
+
+type watchedTask struct {
+	mask uint64
+	task int
+}
+
+// New compiles a job whose roles all have a count, for following runs with a [Cursor].
 func New(j *job.Job, symmetric bool) (*Machine, error) {
-	m := &Machine{job: j, slots: 3, reach: map[expr.Expr]reach{}, budget: budget{uint16(j.Network.Lose), uint16(j.Network.Duplicate)}}
-	for _, c := range j.Commitments {
-		m.connect(c.Debtor, c.Creditor)
+	return compile(j, options{symmetric: symmetric, roomy: true})
+}
+
+func compile(j *job.Job, o options) (*Machine, error) {
+	ground, err := ground(rule.Lower(j), o)
+	if err != nil {
+		return nil, err
 	}
-	for _, mv := range j.Moves {
-		m.connect(mv.By, mv.To)
+	futures := ground.futures()
+	ground.dropIdleTimes(futures)
+	ground.applyTimes()
+	ground.prune()
+	ground.forgetDead(futures)
+
+	m := &Machine{model: ground, unordered: j.Network.Order == job.Unordered}
+	blocks := ground.blocks()
+	if m.layout, err = ground.layOut(blocks); err != nil {
+		return nil, err
 	}
-	if len(m.pairs) > maxPairs {
-		return nil, tooBig(fmt.Sprintf("it has %d pairs of agents, and the limit is %d", len(m.pairs), maxPairs))
-	}
-	for _, l := range m.links {
-		for _, mv := range l.moves {
-			m.compileGuard(l, mv)
+	if len(m.sorts.list) > 0 {
+		if m.symmetry, err = newSymmetry(ground, blocks, m.layout); err != nil {
+			return nil, err
 		}
 	}
-	for goal, p := range j.Properties {
-		var body func(*frame) int
-		if p.Kind == job.Whenever {
-			m.addMonitor(goal, p)
-		} else if !p.Kind.BuiltIn() {
-			body = m.compile(p.Body, false)
+	c := &compiler{map[*term]predicate{}, map[*term]evaluator{}}
+	m.compileSteps(c)
+	m.compileUpkeep(c)
+	m.indexChannels()
+	m.resting = c.check(m.atRest)
+	for _, g := range m.goals {
+		m.tests = append(m.tests, goalTests{c.check(g.always), c.check(g.atEnd), c.check(g.atEase), c.check(g.trigger)})
+	}
+	m.initial = make(state, m.words)
+	for _, cell := range m.all {
+		if cell.live && cell.kind.stored() {
+			cell.set(m.initial, cell.start)
 		}
-		m.bodies, m.allGoals = append(m.bodies, body), append(m.allGoals, goal)
-		if body != nil && p.Kind != job.Finally {
-			m.stateGoals = append(m.stateGoals, goal)
+		if cell.grows && !slices.Contains(m.growing, cell.family) {
+			m.growing = append(m.growing, cell.family)
 		}
 	}
-	if symmetric {
-		m.symmetry = m.orbits()
-		m.star = m.findStar()
-	}
-	m.budgetSize = 4 * truth(m.budget != budget{})
-	m.headSize = m.budgetSize + (m.bindings+7)/8
-	if len(m.pairs) != 1 {
-		m.memo = newMemo(m)
+	for i := range m.pairs {
+		m.weights = append(m.weights, search.Mix(uint64(i))|1)
 	}
 	return m, nil
 }
 
-// Goals and Marks size a search of the machine.
-func (m *Machine) Goals() int { return len(m.job.Properties) }
-func (m *Machine) Marks() int { return len(m.job.Moves) + len(m.job.Properties) }
+// A search marks each move that is enabled, each that `times` cuts off, each property that is triggered, and each
+// family that is outgrown.
+func (m *Machine) cutOffMark(move int) int      { return len(m.Rules) + move }
+func (m *Machine) triggerMark(property int) int { return 2*len(m.Rules) + property }
+func (m *Machine) growthMark(f *family) int {
+	return m.triggerMark(len(m.goals)) + slices.Index(m.growing, f)
+}
+func (m *Machine) marks() int { return m.triggerMark(len(m.goals)) + len(m.growing) }
 
-func (m *Machine) triggerMark(mon *monitor) int { return len(m.job.Moves) + mon.goal }
-
-func (m *Machine) count(role int) int { return m.job.Roles[role].Count }
-
-func (m *Machine) connect(r1, r2 *job.Role) {
-	a, b := slices.Index(m.job.Roles, r1), slices.Index(m.job.Roles, r2)
-	if m.link(a, b) != nil {
-		return
+func (m *Machine) compileSteps(c *compiler) {
+	for _, w := range m.ways() {
+		w.check, w.code, w.combinations = c.check(w.guard), c.code(w.effects), 1
+		for _, d := range w.inputs {
+			w.combinations *= d.cell.size
+		}
+		elements := m.elementsOf(w.agent, w.peer)
+		for i, value := range w.with {
+			d := w.rule.With[i].Domain
+			position, _ := d.Find(value)
+			elements = append(elements, m.sorts.axis(site{moveParameter, w.rule.Index, i}, d).element(position))
+		}
+		w.elements = elementBits(elements)
+		if w.rule != nil {
+			w.mark, w.urgency = w.rule.Index, w.rule.Urgency
+		}
+		if w.probe {
+			w.mark = m.cutOffMark(w.mark)
+		}
 	}
-	l := newLink(m.job, len(m.links), [2]int{min(a, b), max(a, b)})
-	l.first, l.cols = len(m.pairs), m.count(l.roles[1])
-	m.links = append(m.links, l)
-	for i := range m.count(l.roles[0]) {
-		for k := range l.cols {
-			m.weights = append(m.weights, weight(len(m.pairs)))
-			m.pairs = append(m.pairs, pairing{link: l, agents: [2]int{i, k}, shift: uint8(i*l.cols+k) % 64})
+	for _, a := range m.arrivals() {
+		a.check, a.code, a.elements = c.check(a.guard), c.code(a.effects), elementBits(m.elementsOf(a.agent))
+	}
+}
+
+func elementBits(elements []int) (set uint64) {
+	for _, e := range elements {
+		if e >= 0 {
+			set |= 1 << e
+		}
+	}
+	return set
+}
+
+func (m *Machine) compileUpkeep(c *compiler) {
+	index := map[int]int{}
+	for task, u := range m.upkeep {
+		m.tasks = append(m.tasks, c.code(u.effects))
+		for _, cell := range u.watched {
+			if !cell.live {
+				continue
+			}
+			if _, ok := index[cell.word]; !ok {
+				index[cell.word], m.watched = len(m.watched), append(m.watched, watchedWord{word: cell.word})
+			}
+			w := &m.watched[index[cell.word]]
+			if len(w.tasks) == 0 || w.tasks[len(w.tasks)-1].task != task {
+				w.tasks = append(w.tasks, watchedTask{task: task})
+			}
+			w.mask |= cell.bits()
+			w.tasks[len(w.tasks)-1].mask |= cell.bits()
 		}
 	}
 }
 
-// weight is an odd number that looks random.
-func weight(seed int) uint64 { return search.Mix(uint64(seed)) | 1 }
-
-func (m *Machine) link(a, b int) *link {
-	for _, l := range m.links {
-		if l.roles == [2]int{min(a, b), max(a, b)} {
-			return l
+func (m *Machine) indexChannels() {
+	index := map[int]int{}
+	for _, ch := range m.channels {
+		if ch.slots != nil {
+			m.queues = append(m.queues, ch)
 		}
-	}
-	return nil
-}
-
-func (m *Machine) addMonitor(goal int, p *job.Property) {
-	mon := &monitor{
-		goal: goal, trigger: m.compile(p.Body, true), response: m.compile(p.Eventually, true),
-		bindings: [][]int{nil}, first: m.bindings,
-	}
-	for _, name := range p.For {
-		var longer [][]int
-		for _, binding := range mon.bindings {
-			for agent := range m.count(name.Role) {
-				longer = append(longer, append(slices.Clip(binding), agent))
+		for code, c := range ch.counters {
+			if _, ok := index[c.word]; !ok {
+				index[c.word], m.counted = len(m.counted), append(m.counted, countedWord{word: c.word})
+			}
+			w := &m.counted[index[c.word]]
+			w.mask |= c.bits()
+			for bit := range c.width() {
+				w.packets[int(c.shift)+bit] = countedPacket{ch, code}
 			}
 		}
-		mon.roles, mon.bindings = append(mon.roles, name.Role), longer
+		for i, a := range ch.arrivals {
+			elements := m.elementsOf(ch.from, ch.to)
+			if ch.byCode {
+				k := ch.kinds[ch.kindAt(i)]
+				for field, position := range k.positions(i) {
+					if k.strides[field] > 0 {
+						elements = append(elements, k.axes[field].element(position))
+					}
+				}
+			}
+			a.elements = elementBits(elements)
+		}
 	}
-	m.slots = max(m.slots, len(p.For)+1)
-	m.monitors, m.bindings = append(m.monitors, mon), m.bindings+len(mon.bindings)
 }

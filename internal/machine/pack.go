@@ -1,261 +1,84 @@
 package machine
 
-import "encoding/binary"
+import (
+	"encoding/binary"
 
-// pack appends a tidy pair as a string of half-bytes, since nearly all of its numbers are small.
-func (l *link) pack(dst []byte, p *pair) []byte {
-	w := writer{bytes: dst}
-	if l.entryNames {
-		w.put(uint64(p.names))
+	"github.com/sccheck/sccheck/internal/search"
+)
+
+// A packed state is its stored words, less the bytes at the end that are not in use, and then the number of each pair's
+// node as a varint. Its hash is made of those of its nodes, so it does not depend on their numbers.
+
+func (m *Machine) hash(s state) uint64 {
+	var hash uint64
+	for i, p := range m.pairs {
+		hash += s[p.word] * m.weights[i]
 	}
-	for _, v := range p.cells[1:] {
-		w.put(uint64(v))
+	for _, word := range s[:m.stored] {
+		hash = search.Mix(hash + word)
 	}
-	for i := range p.sides {
-		s := &p.sides[i]
-		w.put(uint64(len(s.entries)))
-		for i := range s.entries {
-			e := &s.entries[i]
-			w.put(flagged(e.term, e.answered))
-			w.put(uint64(e.age))
-			if l.entryNames {
-				w.put(uint64(e.name))
-			}
-		}
-		if l.soundness {
-			w.put(uint64(len(s.scopes)))
-			for _, scope := range s.scopes {
-				w.put(uint64(scope))
-			}
-		}
-		l.packCopies(&w, s.copies)
-		l.packMessages(&w, p, s.outbox)
-		if l.dialogue {
-			l.packMessages(&w, p, s.owed)
-			packDoubts(&w, s.doubts)
-		}
-	}
-	return w.finish()
+	return search.Mix(hash)
 }
 
-func (l *link) packCopies(w *writer, copies []held) {
-	w.put(uint64(len(copies)))
-	for i := range copies {
-		c := &copies[i]
-		w.put(flagged(c.commitment, c.cancelled))
-		if l.copyNames {
-			w.agreement(c.adopt)
-			if c.cancelled {
-				w.agreement(c.discharge)
-			}
-		}
+// pack gives bytes that last until the next call.
+func (w *worker) pack(s state) (hash uint64, packed []byte) {
+	packed = w.packed
+	for i, word := range s[:w.stored] {
+		binary.LittleEndian.PutUint64(packed[8*i:], word)
 	}
-}
-
-func (l *link) packMessages(w *writer, p *pair, messages []message) {
-	w.put(uint64(len(messages)))
-	for i := range messages {
-		m := &messages[i]
-		w.put(m.code())
-		w.put(uint64(m.age))
-		w.put(uint64(m.name))
-		if m.kind >= ask {
-			w.put(uint64(m.reply))
-		}
-		for _, r := range l.refsOf(p, m) {
-			if l.named {
-				w.put(uint64(r.proposal))
-			}
-			if l.named && l.discharges {
-				w.agreement(r.copy)
-			}
-			if l.stamped && !l.onlyNamed() {
-				w.put(uint64(r.covers >> (fresh + 1)))
-			}
-		}
-	}
-}
-
-func packDoubts(w *writer, doubts []doubt) {
-	w.put(uint64(len(doubts)))
-	for _, d := range doubts {
-		w.put(uint64(d.move))
-		w.put(uint64(d.reply))
-		w.put(uint64(d.name))
-		w.agreement(d.copy)
-		w.put(uint64(d.candidates))
-	}
-}
-
-// code is the kind of a message and, where that matters, its move.
-func (m *message) code() uint64 {
-	if m.kind == said {
-		return uint64(m.move) + uint64(tell) + 1
-	}
-	return uint64(m.kind)
-}
-
-func flagged(v uint16, flag bool) uint64 { return uint64(v)<<1 | uint64(truth(flag)) }
-
-func (l *link) unpack(p *pair, packed []byte) {
-	r := reader{bytes: packed}
-	p.cells, p.refs, p.names = append(p.cells[:0], 0), p.refs[:0], fresh
-	if l.entryNames {
-		p.names = name(r.get())
-	}
-	for range l.cells - 1 {
-		p.cells = append(p.cells, int32(r.get()))
-	}
-	for i := range p.sides {
-		s := &p.sides[i]
-		s.entries, s.scopes = s.entries[:0], s.scopes[:0]
-		for range r.get() {
-			var e entry
-			e.term, e.answered = r.flagged()
-			e.age = int32(r.get())
-			if l.entryNames {
-				e.name = name(r.get())
-			}
-			s.entries = append(s.entries, e)
-		}
-		if l.soundness {
-			for range r.get() {
-				s.scopes = append(s.scopes, set(r.get()))
-			}
-		}
-		s.copies = l.unpackCopies(&r, s.copies[:0])
-		s.outbox = l.unpackMessages(&r, p, s.outbox[:0])
-		s.owed, s.doubts = s.owed[:0], s.doubts[:0]
-		if l.dialogue {
-			s.owed = l.unpackMessages(&r, p, s.owed)
-			for range r.get() {
-				s.doubts = append(s.doubts, doubt{uint16(r.get()), uint8(r.get()), name(r.get()), r.agreement(), set(r.get())})
-			}
-		}
-	}
-}
-
-func (l *link) unpackCopies(r *reader, copies []held) []held {
-	for range r.get() {
-		var c held
-		c.commitment, c.cancelled = r.flagged()
-		if l.copyNames {
-			c.adopt = r.agreement()
-			if c.cancelled {
-				c.discharge = r.agreement()
-			}
-		}
-		copies = append(copies, c)
-	}
-	return copies
-}
-
-func (l *link) unpackMessages(r *reader, p *pair, messages []message) []message {
-	for range r.get() {
-		m := message{refs: int32(len(p.refs))}
-		if code := r.get(); code > uint64(tell) {
-			m.move = uint16(code - uint64(tell) - 1)
+	at := w.bytes
+	for _, p := range w.pairs {
+		if number := uint32(s[p.word+1]); number < 0x80 {
+			packed[at] = byte(number)
+			at++
 		} else {
-			m.kind = messageKind(code)
-		}
-		m.age, m.name = int32(r.get()), name(r.get())
-		if m.kind >= ask {
-			m.reply = uint8(r.get())
-		}
-		if m.kind == said && (l.named || l.stamped) {
-			for range l.moves[m.move].replies {
-				p.refs = append(p.refs, l.unpackRef(r))
-			}
-		}
-		messages = append(messages, m)
-	}
-	return messages
-}
-
-func (l *link) unpackRef(r *reader) (ref ref) {
-	if l.named {
-		ref.proposal = name(r.get())
-	}
-	if l.named && l.discharges {
-		ref.copy = r.agreement()
-	}
-	if l.stamped && !l.onlyNamed() {
-		ref.covers = set(r.get()) << (fresh + 1)
-	}
-	return ref
-}
-
-// escape is the half-byte that starts a larger number. The rest follows three bits at a time.
-const escape = 15
-
-type writer struct {
-	bytes []byte
-	word  uint64
-	used  uint // bits of word
-}
-
-func (w *writer) put(v uint64) {
-	if v >= escape || w.used == 60 {
-		w.putSlowly(v)
-		return
-	}
-	w.word |= v << (w.used & 63)
-	w.used += 4
-}
-
-func (w *writer) putSlowly(v uint64) {
-	if v >= escape {
-		w.nibble(escape)
-		for v -= escape; v >= 8; v >>= 3 {
-			w.nibble(8 | v&7)
+			at += binary.PutUvarint(packed[at:], uint64(number))
 		}
 	}
-	w.nibble(v)
+	return w.hash(s), packed[:at]
 }
 
-func (w *writer) nibble(v uint64) {
-	w.word |= v << w.used
-	if w.used += 4; w.used == 64 {
-		w.bytes, w.word, w.used = binary.LittleEndian.AppendUint64(w.bytes, w.word), 0, 0
+// Load unpacks a state into w.now, and gives the hash that pack gave.
+func (w *worker) Load(packed []byte) uint64 {
+	s := w.now
+	clear(w.packed[w.bytes:][:8])
+	copy(w.packed, packed[:w.bytes])
+	for i := range s[:w.stored] {
+		s[i] = binary.LittleEndian.Uint64(w.packed[8*i:])
 	}
-}
-
-func (w *writer) agreement(a agreement) {
-	w.put(uint64(a[0]))
-	w.put(uint64(a[1]))
-}
-
-func (w *writer) finish() []byte {
-	return binary.LittleEndian.AppendUint64(w.bytes, w.word)[:len(w.bytes)+int(w.used+7)/8]
-}
-
-type reader struct {
-	bytes []byte
-	at    uint // in half-bytes
-}
-
-func (r *reader) nibble() uint64 {
-	v := r.bytes[r.at>>1] >> (r.at & 1 * 4) & 15
-	r.at++
-	return uint64(v)
-}
-
-func (r *reader) get() uint64 {
-	v := r.nibble()
-	if v < escape {
-		return v
-	}
-	for shift := 0; ; shift += 3 {
-		n := r.nibble()
-		if v += n & 7 << shift; n < 8 {
-			return v
+	packed = packed[w.bytes:]
+	for _, p := range w.pairs {
+		number, width := uint64(packed[0]), 1
+		if number >= 0x80 {
+			number, width = binary.Uvarint(packed)
 		}
+		copyState(s[p.word:], p.link.Node(uint32(number)).Words)
+		packed = packed[width:]
+	}
+	return w.hash(s)
+}
+
+// News lists the nodes that were interned since the last call.
+func (m *Machine) News() (news []byte) {
+	for _, l := range m.links {
+		news = l.AppendNews(news)
+	}
+	return news
+}
+
+// Learn interns the nodes of another rank.
+func (m *Machine) Learn(rank int, news []byte) {
+	for _, l := range m.links {
+		news = l.Learn(rank, news)
 	}
 }
 
-func (r *reader) flagged() (uint16, bool) {
-	v := r.get()
-	return uint16(v >> 1), v&1 != 0
+// Translate appends a state of another rank, with this one's numbers for its nodes.
+func (m *Machine) Translate(dst []byte, rank int, packed []byte) []byte {
+	dst, packed = append(dst, packed[:m.bytes]...), packed[m.bytes:]
+	for _, p := range m.pairs {
+		number, width := binary.Uvarint(packed)
+		dst, packed = binary.AppendUvarint(dst, uint64(p.link.Translate(rank, uint32(number)))), packed[width:]
+	}
+	return dst
 }
-
-func (r *reader) agreement() agreement { return agreement{name(r.get()), name(r.get())} }

@@ -2,6 +2,7 @@ package machine_test
 
 import (
 	"context"
+	"fmt"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -9,71 +10,55 @@ import (
 	"github.com/sccheck/sccheck/internal/jobgen"
 	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/internal/machine"
-	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
 
-// countPacked adds a goal that is never reached, so that the search does not end early.
-func countPacked(t rapid.TB, m *machine.Machine, limit int) *search.Result {
-	found, err := search.Run(context.Background(), m, search.Options{Goals: m.Goals() + 1, Marks: m.Marks(), MaxStates: limit})
+func countStates(t rapid.TB, j *job.Job, symmetric bool, limit int) (m *machine.Machine, states int, exhaustive bool) {
+	m, found, err := machine.CountStates(j, symmetric, limit)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return found
+	return m, found.States, found.Exhaustive
 }
 
 func countCursors(t rapid.TB, m *machine.Machine) int {
 	queue := []*machine.Cursor{m.Start()}
-	seen := map[uint64]bool{queue[0].Hash(): true}
+	first, _ := queue[0].Hash()
+	seen := map[uint64]bool{first: true}
 	for ; len(queue) > 0; queue = queue[1:] {
 		view, err := queue[0].View()
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, next := range view.Transitions {
-			if !seen[next.To.Hash()] {
-				seen[next.To.Hash()], queue = true, append(queue, next.To)
+			if hash, ok := next.To.Hash(); ok && !seen[hash] {
+				seen[hash], queue = true, append(queue, next.To)
 			}
 		}
 	}
 	return len(seen)
 }
 
-func compareCounts(t rapid.TB, j *job.Job, symmetric bool, limit int) (compared bool) {
-	m, err := machine.New(j, symmetric)
-	if err != nil {
-		t.Fatal(err)
-	}
-	found := countPacked(t, m, limit)
-	if !found.Exhaustive {
-		return false
-	}
-	if want := countCursors(t, m); found.States != want {
-		t.Fatalf("the search has %d states, and cursors reach %d", found.States, want)
-	}
-	return true
-}
-
-// TestLockstep vouches for cursors. The search takes short cuts that they do not: the memo, edits and mirrors.
+// TestLockstep vouches for cursors. The search takes short cuts that they do not: it interns the states of pairs, packs
+// states into bytes, and passes over the steps of an agent whose twin has the same.
 func TestSearchReachesWhatCursorsDo(t *testing.T) {
-	jobs, compared := jobgen.Jobs(jobgen.Shape{Moves: 2, Window: 1, Extra: 3, Crowd: true}), 0
-	jobgen.Check(t, 200, func(t *rapid.T) {
-		j := jobs.Draw(t, "job")
-		crowds := 0
-		for _, role := range j.Roles {
-			crowds += min(role.Count-1, 1)
-		}
-		// Sorting is canonical only for one role, and then only if no monitor binds it twice.
-		symmetric := crowds == 1 && rapid.Bool().Draw(t, "symmetric")
-		for _, p := range j.Properties {
-			symmetric = symmetric && len(p.For) < 2
-		}
-		if compareCounts(t, j, symmetric, 3000) {
-			compared++
-		}
-	})
-	if compared < 100 && !testing.Short() {
-		t.Errorf("only %d jobs were small enough to compare", compared)
+	for _, state := range []bool{false, true} {
+		t.Run(fmt.Sprint("state=", state), func(t *testing.T) {
+			jobs, compared := jobgen.Jobs(jobgen.Shape{Moves: 2, Window: 1, Extra: 3, Crowd: true, State: state}), 0
+			jobgen.Check(t, 150, func(t *rapid.T) {
+				m, states, exhaustive := countStates(t, jobs.Draw(t, "job"), rapid.Bool().Draw(t, "symmetric"), 1500)
+				if !exhaustive || !m.SortsRows() {
+					return
+				}
+				if want := countCursors(t, m); states != want {
+					t.Fatalf("the search has %d states, and cursors reach %d", states, want)
+				}
+				compared++
+			})
+			if compared < 50 && !testing.Short() {
+				t.Errorf("only %d jobs were small enough to compare", compared)
+			}
+		})
 	}
 }
 
@@ -84,15 +69,37 @@ roles: {a: 1, b: 1, c: 1}
 commitments: {x: {debtor: a, creditor: b}}
 moves:
   ping: {by: a, to: b, times: 190, urgency: optional}
-  pong: {by: b, to: a, times: 90, urgency: optional}
   wave: {by: a, to: c, times: 1, urgency: optional}
+network: {order: fifo}
 check: [consent]
 `)
-	m, err := machine.New(j, false)
-	if err != nil {
-		t.Fatal(err)
+	if _, states, _ := countStates(t, j, false, 0); states != 191*192/2*3 {
+		t.Errorf("%d states, want %d", states, 191*192/2*3)
 	}
-	if got, want := countPacked(t, m, 0).States, 191*91*2; got != want {
-		t.Errorf("%d states, want %d", got, want)
+}
+
+// The counts of commit and ledger are those of the models for SPIN and rumur, which forget by hand what is dead.
+func TestStatesOfTheBenchmarks(t *testing.T) {
+	for _, c := range []struct {
+		name, size           string
+		unreduced, symmetric int
+	}{
+		{"contract-net", "roles.bidder=3", 64757, 11455},
+		{"marketplace", "roles.buyer=3", 229389, 20031},
+		{"haggling", "moves.ask.times=2", 13777, 13777},
+		{"commit", "roles.participant=3", 77190, 14578},
+		{"ledger", "define.keys=3", 9049, 1701},
+		{"peers", "roles.person=3", 27250, 215},
+	} {
+		j := known.Load(t, "../../testdata/bench/"+c.name+".yaml", "", c.size)
+		for reduce, want := range map[bool]int{false: c.unreduced, true: c.symmetric} {
+			found, err := machine.Check(context.Background(), j, machine.Options{Reduce: reduce})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if found.States != want {
+				t.Errorf("%s, reduced %v: %d states, want %d", c.name, reduce, found.States, want)
+			}
+		}
 	}
 }

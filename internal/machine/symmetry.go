@@ -1,192 +1,213 @@
 package machine
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
 	"slices"
+
+	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/job"
 )
 
-// orbit is a role with several agents. No expression can tell them apart, so any renumbering of them is a symmetry.
-//
-// Its agents are sorted by a key that sums up each one's whole row of pairs. With one such role that gives a
-// canonical form. With more, a role is sorted against the order already given to the smaller ones, and regardless
-// of the order of the larger: always a state that is symmetric to the first, and nearly always the same one.
-type orbit struct {
-	role, agents int
-	watched      bool // a monitor binds the role
-	strands      []strand
+// symmetry says what a permutation of elements does to a state. It moves pieces to other places, and changes the
+// values that stand for elements.
+type symmetry struct {
+	*sorts
+	pieces  []*piece
+	always  []*piece     // those that matter even when their bits are 0
+	moved   []uint64     // for each stored word, the bits of all pieces
+	pieceAt [][64]*piece // and the piece that has each of those bits
+	queues  []*channel   // that have to be put back in order after a permutation
+	rows    []rows       // for each sort, if no piece has to do with more than one element
 }
 
-// strand is the pairs that the agents of an orbit have with one agent of another role.
-type strand struct {
-	first, stride      int // the pair of agent i and the other role's agent k is first + i*stride + k*otherStride
-	otherRole, otherAt int // the other agent, by its place once its role is sorted
-	otherStride        int
-	weight             uint64
+// piece is a block with elements on its axes or in its value, or the node of a pair with elements among its agents.
+type piece struct {
+	field          // for a pair, that of its hash
+	words    int   // of a pair; 0 for a block
+	elements []int // that it belongs to
+	holds    *holding
+	seed     uint64 // the same for pieces that a permutation can exchange
+	shape    string // likewise, and for no others
+
+	images  []*piece // the one that belongs to elements e is at base + the sum of e[i]*strides[i]
+	strides []int
+	base    int
 }
 
-func (m *Machine) orbits() []orbit {
-	var orbits []orbit
-	for role := range m.job.Roles {
-		linked := slices.ContainsFunc(m.links, func(l *link) bool { return slices.Contains(l.roles[:], role) })
-		if m.count(role) > 1 && linked {
-			watched := slices.ContainsFunc(m.monitors, func(mon *monitor) bool { return slices.Contains(mon.roles, role) })
-			orbits = append(orbits, orbit{role: role, agents: m.count(role), watched: watched})
-		}
-	}
-	slices.SortStableFunc(orbits, func(a, b orbit) int { return cmp.Compare(a.agents, b.agents) })
-	for i := range orbits {
-		o := &orbits[i]
-		for _, l := range m.links {
-			side := slices.Index(l.roles[:], o.role)
-			if side < 0 {
-				continue
-			}
-			other, strides := l.roles[1-side], [2]int{l.cols, 1}
-			unsorted := slices.ContainsFunc(orbits[i:], func(o orbit) bool { return o.role == other })
-			for at := range m.count(other) {
-				seed := l.first + at*truth(!unsorted)
-				o.strands = append(o.strands, strand{l.first, strides[side], other, at, strides[1-side], weight(seed)})
-			}
-		}
-	}
-	return orbits
+// holding says which values of a cell stand for elements.
+type holding struct {
+	mask   uint64 // the rest of a value is an age
+	values []heldValue
 }
 
-// identity has each agent of each role in its own place.
-func (m *Machine) identity() [][]int {
-	order := make([][]int, len(m.job.Roles))
-	for role := range order {
-		order[role] = upTo(m.count(role))
-	}
-	return order
+// heldValue is a value as its blank, plus a multiple of the position of each element that it has.
+type heldValue struct {
+	blank    uint64
+	elements []heldElement
 }
 
-func upTo(n int) []int {
-	list := private[int](n)
-	for i := range list {
-		list[i] = i
-	}
-	return list
+type heldElement struct {
+	element, stride int
+	axis            *axis
 }
 
-// ordering says where the agents of w.next go when they are sorted.
-type ordering struct {
-	order             [][]int // for each role, the agent at each place
-	pairAt, bindingAt []int   // likewise
-	keys              []uint64
-}
-
-func (m *Machine) newOrdering() ordering {
-	o := ordering{order: m.identity(), pairAt: upTo(len(m.pairs)), bindingAt: upTo(m.bindings)}
-	if n := len(m.symmetry); n > 0 {
-		o.keys = private[uint64](m.symmetry[n-1].agents)
-	}
-	return o
-}
-
-// sortAgents finds the ordering of w.next.
-func (w *worker) sortAgents() {
-	if len(w.symmetry) == 0 {
-		return
-	}
-	for i := range w.symmetry {
-		w.sortOrbit(&w.symmetry[i])
-	}
-	for _, l := range w.links {
-		at, cols := w.pairAt[l.first:], w.order[l.roles[1]]
-		for _, row := range w.order[l.roles[0]] {
-			first := l.first + row*len(cols)
-			for i, col := range cols {
-				at[i] = first + col
-			}
-			at = at[len(cols):]
-		}
-	}
-	for _, mon := range w.monitors {
-		if len(mon.bindings) == 1 {
-			continue
-		}
-		for i, binding := range mon.bindings {
-			old := 0
-			for k, place := range binding {
-				order := w.order[mon.roles[k]]
-				old = old*len(order) + order[place]
-			}
-			w.bindingAt[mon.first+i] = mon.first + old
-		}
+func (h *heldValue) add(a *axis, position, stride int) {
+	if e := a.element(position); e >= 0 {
+		h.blank -= uint64(position * stride)
+		h.elements = append(h.elements, heldElement{e, stride, a})
 	}
 }
 
-func (w *worker) sortOrbit(o *orbit) {
-	keys := w.keys[:o.agents]
-	w.weighRows(o, keys)
-	if o.watched {
-		w.weighPending(o.role, keys)
+func holdingOf(a *axis) *holding {
+	if a.sort == nil {
+		return nil
 	}
-	order := w.order[o.role][:len(keys)]
-	for i, key := range keys {
-		k := i
-		for ; k > 0 && key < keys[k-1]; k-- {
-			keys[k], order[k] = keys[k-1], order[k-1]
-		}
-		keys[k], order[k] = key, i
+	h := &holding{mask: 1<<63 - 1, values: make([]heldValue, a.size)}
+	for position := range h.values {
+		h.values[position].blank = uint64(position)
+		h.values[position].add(a, position, 1)
 	}
+	return h
 }
 
-func (w *worker) weighRows(o *orbit, keys []uint64) {
-	nodes := w.next.nodes
-	for k := range o.strands {
-		// For a role that is not sorted yet, any order gives the same sum.
-		s := &o.strands[k]
-		at, stride, weight := s.first+w.order[s.otherRole][s.otherAt]*s.otherStride, s.stride, s.weight
-		kept := -uint64(truth(k > 0))
-		for i := range keys {
-			keys[i] = keys[i]&kept + nodes[at].hash*weight
-			at += stride
-		}
+// holdingOfPackets is for the slots of a queue.
+func holdingOfPackets(r *route, ageShift uint8) *holding {
+	symmetric := slices.ContainsFunc(r.kinds, func(k *packetKind) bool {
+		return slices.ContainsFunc(upTo(len(k.axes)), func(i int) bool { return k.strides[i] > 0 && k.axes[i].sort != nil })
+	})
+	if !symmetric {
+		return nil
 	}
-}
-
-func (w *worker) weighPending(role int, keys []uint64) {
-	for _, mon := range w.monitors {
-		for k, bound := range mon.roles {
-			if bound != role {
-				continue
-			}
-			weight := weight(-1 - mon.first - k)
-			for i, binding := range mon.bindings {
-				keys[binding[k]] += weight * uint64(truth(w.next.pending[mon.first+i]))
-			}
-		}
+	h := &holding{mask: 1<<ageShift - 1, values: make([]heldValue, r.codes+2)}
+	for v := range h.values {
+		h.values[v].blank = uint64(v)
 	}
-}
-
-// findMirrors notes the pairs of each agent whose row is that of the agent before it. Swapping the two leaves w.now
-// as it is, so the steps of the second lead to nothing new.
-func (w *worker) findMirrors() {
-	if len(w.symmetry) == 0 {
-		return
-	}
-	for i := range w.places {
-		w.places[i].mirrored = false
-	}
-	for i := range w.symmetry {
-		o := &w.symmetry[i]
-		if o.watched && slices.Contains(w.now.pending, true) {
-			continue
-		}
-	agents:
-		for agent := 1; agent < o.agents; agent++ {
-			for k := range o.strands {
-				if s := &o.strands[k]; w.now.nodes[s.pair(agent)] != w.now.nodes[s.pair(agent-1)] {
-					continue agents
+	for _, k := range r.kinds {
+		for code := k.first; code < k.first+k.codes; code++ {
+			for i, position := range k.positions(code) {
+				if k.strides[i] > 0 {
+					h.values[1+code].add(k.axes[i], position, k.strides[i])
 				}
 			}
-			for k := range o.strands {
-				w.places[o.strands[k].pair(agent)].mirrored = true
+		}
+	}
+	return h
+}
+
+var errLopsided = errors.New("internal error, please report it with the job: its cells are not as symmetric as its text")
+
+func newSymmetry(m *model, blocks []*block, l layout) (*symmetry, error) {
+	s := &symmetry{sorts: m.sorts, moved: make([]uint64, l.stored), pieceAt: make([][64]*piece, l.stored)}
+	tables := map[string][]*piece{}
+	for _, b := range blocks {
+		first := b.cells[0]
+		if len(b.elements) == 0 && first.holds == nil {
+			continue
+		}
+		p := &piece{field: b.field, elements: b.elements, holds: first.holds, shape: fmt.Sprint(each(b.cells, (*cell).pattern))}
+		table, seed := fmt.Sprint("part", b.part), p.shape
+		if p.holds != nil {
+			table = p.shape
+		}
+		if first.kind == slot && p.holds != nil && m.Job.Network.Order == job.Unordered {
+			seed = fmt.Sprint(first.number) // its place in the queue means nothing
+		}
+		s.add(p, tables, table, seed)
+		s.moved[p.word] |= p.bits()
+		for bit := range b.width() {
+			s.pieceAt[p.word][int(p.shift)+bit] = p
+		}
+		if p.holds != nil && len(p.holds.values[0].elements) > 0 {
+			s.always = append(s.always, p)
+		}
+	}
+	for _, ap := range m.pairs {
+		p := &piece{field: field{ap.word, 0, 1<<64 - 1}, words: ap.link.Words(), elements: m.elementsOf(ap.agents[:]...)}
+		if len(p.elements) > 0 {
+			p.shape = fmt.Sprint("pair", each(ap.agents[:], m.patternOf))
+			s.add(p, tables, p.shape, p.shape)
+			s.always = append(s.always, p)
+		}
+	}
+	for _, ch := range m.channels {
+		if len(ch.slots) > 1 && ch.slots[0].holds != nil && m.Job.Network.Order == job.Unordered {
+			s.queues = append(s.queues, ch)
+		}
+	}
+	if !s.closed() {
+		return nil, errLopsided
+	}
+	s.findRows()
+	return s, nil
+}
+
+// patternOf is an agent less what a symmetry can change.
+func (m *model) patternOf(a agent) agent {
+	if m.sorts.ofRole[a.role] != nil {
+		a.number = -1
+	}
+	return a
+}
+
+// elementsOf lists those of the agents that are elements.
+func (m *model) elementsOf(agents ...agent) (elements []int) {
+	for _, a := range agents {
+		if a != nobody && m.sorts.ofRole[a.role] != nil {
+			elements = append(elements, m.sorts.ofRole[a.role].first+a.number)
+		}
+	}
+	return elements
+}
+
+func (s *sorts) sortOf(element int) *sort {
+	return s.list[slices.IndexFunc(s.list, func(one *sort) bool { return element < one.first+one.size })]
+}
+
+// add enters a piece in the table of images that it shares with others of its name and sorts.
+func (s *symmetry) add(p *piece, tables map[string][]*piece, table, seed string) {
+	size, index := 1, 0
+	for _, e := range p.elements {
+		of := s.sortOf(e)
+		p.strides, p.base, index = append(p.strides, size), p.base-of.first*size, index+(e-of.first)*size
+		size, table = size*of.size, fmt.Sprint(table, "/", of.first)
+	}
+	if tables[table] == nil {
+		tables[table] = make([]*piece, size)
+	}
+	p.images, p.seed = tables[table], search.Hash([]byte(seed))|1
+	p.images[index] = p
+	s.pieces = append(s.pieces, p)
+}
+
+func (p *piece) image(to []int) *piece {
+	index := p.base
+	for i, e := range p.elements {
+		index += to[e] * p.strides[i]
+	}
+	return p.images[index]
+}
+
+// closed checks that each piece has a place of its own, and an image like it under a swap and a rotation of each sort. Those generate all
+// permutations.
+func (s *symmetry) closed() bool {
+	identity := upTo(s.elements)
+	for _, one := range s.list {
+		swap, rotation := upTo(s.elements), upTo(s.elements)
+		swap[one.first], swap[one.first+1] = one.first+1, one.first
+		for i := range one.size {
+			rotation[one.first+i] = one.first + (i+1)%one.size
+		}
+		for _, p := range s.pieces {
+			if p.image(identity) != p {
+				return false
+			}
+			for _, image := range []*piece{p.image(swap), p.image(rotation)} {
+				if image == nil || image.shape != p.shape {
+					return false
+				}
 			}
 		}
 	}
+	return true
 }
-
-func (s *strand) pair(agent int) int { return s.first + agent*s.stride + s.otherAt*s.otherStride }

@@ -4,49 +4,42 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/odometer"
+	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/search"
-	"github.com/sccheck/sccheck/world"
+	"github.com/sccheck/sccheck/job"
 )
 
-// worker has the scratch space for expanding states.
+// worker has the scratch space for expanding states. It gives successors to a search, or to a cursor's tracer.
 type worker struct {
 	*Machine
-	now, next frame
-	sum       uint64   // now's hash, before the last mixing
-	waits     []bool   // next's pending bits, when they differ from now's
-	options   []*steps // for each pair of now
-	complete  bool     // Load found all of them in the memo; never, with one pair
-	places    []place  // for each pair
-	busy      []int    // the pairs that have other steps than plain ones
-	ticked    []*node  // next's, after a tick
-	timely    []turn   // the guarded ones that are enabled in now
-	state     []byte
-	edits     []search.Edit
-	row       row
-	ordering
+	out   *search.Sink
+	trace *tracer
 
-	everEnabled  []bool // for each move of the job
-	newlyEnabled []int  // those that the search has yet to be told of
-
-	stepper stepper
-	steps   steps
-	actions []action
-	pair    pair
+	now     state
+	arrived state // now, once a packet has arrived and before its handler
+	next    state
+	trial   state // for finding out whether a move is enabled
 	packed  []byte
+	sorter  *sorter // nil without symmetry
 
-	// With one pair, these take the place of the memo.
-	sole     node
-	outcomes []*node
-	used     int
+	twins  uint64 // among the elements of now
+	found  findings
+	timely []*turn // that are enabled in now
+	faults faults  // of the step that is being taken
+
+	marked     []bool
+	probes     []*way // of the free moves that have yet to be cut off
+	choices    odometer.Odometer
+	pairWorker pair.Worker
+	err        error
+	_          [64]byte // keeps the next worker's fields off the cache line
 }
 
-// place is what a worker needs at hand to read and patch the number of one pair.
-type place struct {
-	known    []*node // the start of the memo's list for the pair's link, which can be read without the lock
-	weight   uint64
-	offset   uint32 // in now, packed
-	shift    uint8
-	mirrored bool // in now, an earlier pair has the same steps, up to symmetry
+// findings are what the steps of a state say about it.
+type findings struct {
+	urgency job.Urgency // the greatest of an enabled move
+	faults  faults
 }
 
 // Worker makes a worker for the search.
@@ -54,15 +47,12 @@ func (m *Machine) Worker() search.Worker { return m.newWorker() }
 
 func (m *Machine) newWorker() *worker {
 	w := &worker{
-		Machine: m, now: m.newFrame(), next: m.newFrame(), waits: private[bool](m.bindings),
-		options: private[*steps](len(m.pairs)), state: private[byte](m.headSize + 8*len(m.pairs) + 16),
-		ordering: m.newOrdering(), everEnabled: private[bool](len(m.job.Moves)),
+		Machine: m, now: private[uint64](m.words), arrived: private[uint64](m.words), next: private[uint64](m.words),
+		trial: private[uint64](m.words), packed: private[byte](8*m.stored + 5*len(m.pairs) + 32),
+		marked: private[bool](m.marks()), probes: slices.Clone(m.model.probes),
 	}
-	w.next.nodes, w.ticked, w.busy = w.now.nodes, w.next.nodes, private[int](len(m.pairs))
-	w.edits = private[search.Edit](2*len(m.pairs) + 2)
-	w.places = private[place](len(m.pairs))
-	for i, p := range m.pairs {
-		w.places[i] = place{weight: m.weights[i], shift: p.shift}
+	if m.symmetry != nil {
+		w.sorter = newSorter(m.symmetry, m.layout)
 	}
 	return w
 }
@@ -74,87 +64,69 @@ func private[T any](n int) []T {
 }
 
 // start makes w.next the initial state.
-func (w *worker) start(keep func(*link, *pair, world.Kind) *node) {
-	for i, p := range w.pairs {
-		w.next.nodes[i] = keep(p.link, &pair{cells: make([]int32, p.link.cells), names: fresh}, world.Tick)
+func (w *worker) start(node func(p *agentPair) *pair.Node) {
+	copy(w.next, w.initial)
+	for _, p := range w.pairs {
+		copy(w.next[p.word:], node(p).Words)
 	}
-	w.next.left, w.next.truths = w.budget, w.truths(w.next.nodes)
-	w.watch(make([]bool, w.bindings))
+	for _, code := range w.tasks {
+		w.run(code, w.next)
+	}
 }
 
 func (w *worker) Initial() ([]byte, error) {
-	if w.memo == nil {
-		w.start(w.borrow)
-	} else {
-		w.start(w.intern)
+	w.start(func(p *agentPair) *pair.Node { return w.pairWorker.Start(p.link, false) })
+	_, packed := w.pack(w.canonical(w.next))
+	return slices.Clone(packed), nil
+}
+
+func (w *worker) canonical(s state) state {
+	if w.sorter == nil {
+		return s
 	}
-	w.sortAgents()
-	_, state := w.pack()
-	return slices.Clone(state), nil
+	return w.sorter.canonical(s)
 }
 
 func (w *worker) Expand(out *search.Sink) error {
-	if !w.complete {
-		if err := w.workOutOptions(); err != nil {
-			return err
+	if w.out != out {
+		w.out = out
+	}
+	if w.sorter != nil {
+		w.twins = w.sorter.twins(w.now)
+	}
+	w.takeSteps()
+	w.probe()
+	final := w.final()
+	for i := range w.tests {
+		if !out.Wants(i) {
+			continue
+		}
+		if w.reaches(i, final, w.found.faults) {
+			out.Reach(i)
+		}
+		if mark := w.triggerMark(i); !w.marked[mark] && w.tests[i].trigger.holds(w.now) {
+			w.mark(mark)
 		}
 	}
-	found := w.survey()
-	switch {
-	case w.memo != nil && len(w.symmetry) == 0:
-		found = w.patchSuccessors(found, out)
-	case w.star != nil && w.loadRow():
-		found = w.slideSuccessors(found, out)
-	default:
-		found = w.encodeSuccessors(found, out)
-	}
-	goals := w.stateGoals
-	if found.final() || found.faults != 0 || found.flags&(unshared|unequal) != 0 {
-		goals = w.allGoals
-	}
-	for _, goal := range goals {
-		if out.Wants(goal) && w.reaches(goal, found) {
-			out.Reach(goal)
-		}
-	}
-	for _, move := range w.newlyEnabled {
-		out.Mark(move)
-	}
-	w.newlyEnabled = w.newlyEnabled[:0]
-	for _, mon := range w.monitors {
-		if mark := w.triggerMark(mon); !out.Marked(mark) && mon.triggered(&w.now) {
-			out.Mark(mark)
-		}
-	}
-	return nil
+	return w.err
 }
 
-func (w *worker) workOutOptions() (err error) {
-	if w.memo == nil {
-		w.options[0], w.used = &w.steps, 0
-		return w.branch(&w.steps, w.links[0], &w.sole, &w.pair, w.now.left, w.borrow)
+func (w *worker) mark(mark int) {
+	if w.marked[mark] {
+		return
 	}
-	for i, n := range w.now.nodes {
-		if w.options[i] = n.steps.Load(); w.options[i] == nil {
-			if w.options[i], err = w.memoise(w.pairs[i].link, n); err != nil {
-				return err
-			}
-		}
+	w.marked[mark] = true
+	if w.out != nil {
+		w.out.Mark(mark)
 	}
-	return nil
 }
 
-// borrow gives a node that lasts until the next state is expanded. Only monitors and timely moves look into one.
-func (w *worker) borrow(l *link, p *pair, kind world.Kind) *node {
-	if w.used == len(w.outcomes) {
-		w.outcomes = append(w.outcomes, &node{})
-	}
-	n := w.outcomes[w.used]
-	w.used++
-	n.packed = l.pack(n.packed[:0], p)
-	n.hash = search.Hash(n.packed)
-	if len(w.monitors) > 0 || kind == world.Tick && l.timely {
-		l.describe(n, p)
-	}
-	return n
+// final needs the steps of w.now to have been taken.
+func (w *worker) final() bool { return w.found.urgency == job.Optional && w.resting.holds(w.now) }
+
+// reaches reports whether w.now shows a property, or one of the faults does.
+func (w *worker) reaches(goal int, final bool, made faults) bool {
+	t := &w.tests[goal]
+	return made&w.goals[goal].fault != 0 || t.always.holds(w.now) || final && t.atEnd.holds(w.now) ||
+		w.found.urgency != job.Immediate && t.atEase.holds(w.now)
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -56,9 +55,6 @@ func clusterOf(ctx context.Context, m Model) cluster {
 
 // ErrOutOfStep says that the ranks came to an exchange for different things. Each of them gets it.
 var ErrOutOfStep = errors.New("internal error, please report it with the job: the ranks are out of step")
-
-// Is tells a model's errors by their first words, since only their text can travel.
-func (f failure) Is(target error) bool { return strings.HasPrefix(string(f), target.Error()) }
 
 // A message is a list of parts, each after its length: the type of a value, the value as JSON, and batches of entries.
 func appendPart(message, part []byte) []byte {
@@ -120,8 +116,8 @@ type status struct {
 	Pending             bool // some of the level is left
 	States, Transitions int
 	Stop                stop
-	Failure             string `json:",omitempty"`
-	News                []byte `json:",omitempty"`
+	Failure             failure `json:",omitzero"`
+	News                []byte  `json:",omitempty"`
 }
 
 func (s *status) merge(other status) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"slices"
 
 	"github.com/sccheck/sccheck/internal/sysmem"
 )
@@ -30,10 +31,22 @@ func (s stop) err() error {
 	return [...]error{nil, ErrStates, ErrMemory, context.DeadlineExceeded, context.Canceled, nil}[s]
 }
 
-// failure is a model's error, which may have come from another rank.
-type failure string
+// failure is a model's error in a form that can travel between ranks.
+type failure struct {
+	Code int    // its place in [Options.Errors], or -1
+	Text string `json:",omitempty"`
+}
 
-func (f failure) Error() string { return string(f) }
+func (s *search) failureOf(err error) failure {
+	return failure{slices.IndexFunc(s.Errors, func(known error) bool { return errors.Is(err, known) }), err.Error()}
+}
+
+func (s *search) errorOf(f failure) error {
+	if f.Code < 0 {
+		return errors.New(f.Text)
+	}
+	return s.Errors[f.Code]
+}
 
 func (s *search) limit(ctx context.Context) stop {
 	switch err := ctx.Err(); {

@@ -28,10 +28,20 @@ type Worker interface {
 	Expand(out *Sink) error
 }
 
-// Options say what to look for, and within what limits. A zero limit is none.
+// Options say what to look for.
 type Options struct {
-	Goals     int // the search finds a shortest path to each, and ends when it has them all
-	Marks     int // the search only notes whether each was reached
+	Limits
+	Goals int // the search finds a shortest path to each, and ends when it has them all
+	Marks int // the search only notes whether each was reached
+
+	// Enough, if set, can end the search after any level. In a cluster it must say the same on every rank.
+	Enough func(*Result) bool
+	// Errors lists those that the model can give. Any other reaches the ranks of a cluster as mere text.
+	Errors []error
+}
+
+// Limits say what a search may use. A zero limit is none.
+type Limits struct {
 	Workers   int // 0 for all cores
 	MaxStates int
 	MaxMemory uint64
@@ -110,7 +120,7 @@ func Run(ctx context.Context, m Model, opts Options) (*Result, error) {
 			s.result.Stopped = nil
 			return &s.result, nil
 		}
-		if frontier == 0 || s.result.Stopped != nil {
+		if frontier == 0 || s.result.Stopped != nil || s.Enough != nil && s.Enough(&s.result) {
 			return &s.result, nil
 		}
 	}
@@ -132,7 +142,7 @@ func (s *search) level(ctx context.Context) error {
 		own := status{Stop: s.limit(ctx)}
 		if own.Stop == running {
 			if fault = s.expand(); fault != nil {
-				own.Stop, own.Failure = failed, fault.Error()
+				own.Stop, own.Failure = failed, s.failureOf(fault)
 			}
 		}
 		own.Pending, own.States, own.Transitions = s.store.backlog() > 0, s.store.count(), s.transitions()
@@ -147,7 +157,7 @@ func (s *search) level(ctx context.Context) error {
 		if all.Stop == failed && s.cluster.size == 1 {
 			return fault
 		} else if all.Stop == failed { // every rank must give the same
-			return failure(all.Failure)
+			return s.errorOf(all.Failure)
 		}
 		if s.result.Stopped = all.Stop.err(); s.result.Stopped != nil || !all.Pending {
 			return nil

@@ -1,6 +1,7 @@
-package machine
+package pair
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sccheck/sccheck/model"
@@ -14,7 +15,7 @@ type survey struct {
 }
 
 // survey looks a reply up in a record. A ref is given for a reply that is judged by the stamp that it travelled with.
-func (l *link) survey(p *pair, me, speaker int, r reply, stamped *ref) survey {
+func (l *Link) survey(p *state, me, speaker int, r reply, stamped *ref) survey {
 	record, clock := &p.sides[me], l.clock[me]
 	if l.timedSent {
 		clock = l.clock[speaker]
@@ -22,7 +23,7 @@ func (l *link) survey(p *pair, me, speaker int, r reply, stamped *ref) survey {
 	found := survey{sound: true}
 	for i := range record.entries {
 		e := &record.entries[i]
-		t := &l.terms[e.term]
+		t := &l.offers[e.offer]
 		if !l.answers(speaker, r, t) {
 			continue
 		}
@@ -34,7 +35,8 @@ func (l *link) survey(p *pair, me, speaker int, r reply, stamped *ref) survey {
 		}
 	}
 	if found.candidates != 0 && len(record.scopes) > 0 && matchable(found.scope, record.scopes, ^set(0)) {
-		if found.sound = false; l.admitSound {
+		found.sound = false
+		if l.admitSound {
 			found.candidates = 0
 		}
 	}
@@ -42,7 +44,7 @@ func (l *link) survey(p *pair, me, speaker int, r reply, stamped *ref) survey {
 }
 
 // covered reports whether the stamp of a reply is in the window of a proposal. It is for the one that the speaker took.
-func (l *link) covered(r *ref, proposal name) bool {
+func (l *Link) covered(r *ref, proposal name) bool {
 	if l.onlyNamed() {
 		return r.proposal == proposal
 	}
@@ -57,7 +59,8 @@ func matchable(entries set, scopes []set, within set) bool {
 	}
 	m := matching{scopes: scopes, within: within}
 	for ; entries != 0; entries = entries.rest() {
-		if m.tried = 0; !m.give(entries.first()) {
+		m.tried = 0
+		if !m.give(entries.first()) {
 			return false
 		}
 	}
@@ -87,15 +90,16 @@ func (m *matching) give(entry int) bool {
 
 // handle deals with the n-th reply of a message.
 func (s *stepper) handle(me int, m *message, n int) {
-	l, record, mv := s.link, &s.next.sides[me], s.link.moves[m.move]
-	r, speaking := mv.replies[n], me == mv.side
+	l, record, u := s.link, &s.next.sides[me], s.link.utterances[m.utterance]
+	r, speaking := u.replies[n], me == u.Side
 	var named, stamped *ref
 	if refs := l.refsOf(&s.next, m); refs != nil {
-		if named = &refs[n]; l.stamped && !speaking {
+		named = &refs[n]
+		if l.stamped && !speaking {
 			stamped = named
 		}
 	}
-	found := l.survey(&s.next, me, mv.side, r, stamped)
+	found := l.survey(&s.next, me, u.Side, r, stamped)
 	if l.soundness && found.scope != 0 {
 		s.check(len(record.scopes) < setSize, errReplies)
 		record.scopes = append(record.scopes, found.scope)
@@ -114,8 +118,8 @@ func (s *stepper) handle(me int, m *message, n int) {
 	case speaking || match == pfp.MatchAny || match == pfp.MatchDialogue && referents == 1:
 		entry, copy = s.choose(me, r, found.candidates, copies)
 	case match == pfp.MatchDialogue:
-		record.doubts = append(record.doubts, doubt{m.move, uint8(n), m.name, named.copy, record.called(named.proposal, found.candidates)})
-		record.owed = append(record.owed, message{kind: ask, reply: uint8(n), move: m.move, name: m.name, about: m.about})
+		record.held = append(record.held, heldReply{m.utterance, uint8(n), m.name, named.copy, record.called(named.proposal, found.candidates)})
+		record.owed = append(record.owed, message{kind: ask, reply: uint8(n), utterance: m.utterance, name: m.name, about: m.about})
 	default:
 		candidates := record.called(named.proposal, found.candidates)
 		if candidates == 0 {
@@ -124,15 +128,16 @@ func (s *stepper) handle(me int, m *message, n int) {
 		entry, copy = candidates.first(), record.adoptedBy(r.op.commitment, named.copy)
 	}
 	if !found.sound {
-		s.faults |= unsound
+		s.faults |= Unsound
 	}
 	if l.named && speaking {
-		if named.proposal = record.entries[entry].name; copy >= 0 {
+		named.proposal = record.entries[entry].name
+		if copy >= 0 {
 			named.copy = record.copies[copy].adopt
 		}
 	}
 	if entry >= 0 {
-		s.take(me, mv, r, m.name, entry, copy)
+		s.take(me, u, r, m.name, entry, copy)
 	}
 }
 
@@ -154,7 +159,10 @@ func (s *stepper) inOrder(record *side, match pfp.Match, r reply, candidates set
 	case pfp.MatchEarliestDeadline:
 		deadline := func(i int) int32 {
 			e := &record.entries[i]
-			t := &s.link.terms[e.term]
+			t := &s.link.offers[e.offer]
+			if t.endless {
+				return math.MaxInt32
+			}
 			return s.link.clock[t.side] - e.age + t.until
 		}
 		for rest := candidates.rest(); rest != 0; rest = rest.rest() {
@@ -172,73 +180,57 @@ func (s *stepper) inOrder(record *side, match pfp.Match, r reply, candidates set
 // choose takes any referent.
 func (s *stepper) choose(me int, r reply, candidates set, copies int) (entry, copy int) {
 	record := &s.next.sides[me]
-	entry, copy = candidates.nth(s.dice.roll(candidates.len())), -1
-	taken := pfp.Referent{Proposal: int(record.entries[entry].step)}
+	entry, copy = candidates.nth(s.odometer.Choose(candidates.len())), -1
+	witnessed := record.entries[entry].witnessed
+	taken := pfp.Referent{Proposal: int(witnessed.Step), Part: int(witnessed.Part)}
 	if copies > 0 {
-		copy = record.accepted(r.op.commitment, s.dice.roll(copies))
+		copy = record.accepted(r.op.commitment, s.odometer.Choose(copies))
 		taken.Copy = int(record.copies[copy].number)
 	}
-	if s.step > 0 && (candidates.len() > 1 || copies > 1) {
-		s.choices = append(s.choices, choice{me, r.token, taken})
+	if s.now.Step > 0 && (candidates.len() > 1 || copies > 1) {
+		s.choices = append(s.choices, Choice{me, r.token, taken})
 	}
 	return entry, copy
 }
 
-// release takes up the earliest doubt that a tell is about.
+// release takes up the earliest heldReply that a tell is about.
 func (s *stepper) release(me int, m *message) {
 	record := &s.next.sides[me]
-	i := slices.IndexFunc(record.doubts, func(d doubt) bool { return d.name == m.name && d.reply == m.reply })
+	i := slices.IndexFunc(record.held, func(d heldReply) bool { return d.name == m.name && d.reply == m.reply })
 	if i < 0 {
 		return
 	}
-	d := record.doubts[i]
-	record.doubts = slices.Delete(record.doubts, i, i+1)
+	d := record.held[i]
+	record.held = slices.Delete(record.held, i, i+1)
 	if d.candidates != 0 {
-		mv := s.link.moves[d.move]
-		r := mv.replies[d.reply]
-		s.take(me, mv, r, d.name, d.candidates.first(), record.adoptedBy(r.op.commitment, d.copy))
+		u := s.link.utterances[d.utterance]
+		r := u.replies[d.reply]
+		s.take(me, u, r, d.name, d.candidates.first(), record.adoptedBy(r.op.commitment, d.copy))
 	}
 }
 
 // take marks an entry as answered by a reply, and applies its operation if the reply accepts.
-func (s *stepper) take(me int, mv *move, r reply, acceptance name, entry, copy int) {
-	record := &s.next.sides[me]
-	e := &record.entries[entry]
-	t := &s.link.terms[e.term]
+func (s *stepper) take(me int, u *Utterance, r reply, acceptance name, entry, copy int) {
+	e := &s.next.sides[me].entries[entry]
+	o := &s.link.offers[e.offer]
 	e.answered = true
 	if !r.accepts {
-		s.next.cells[t.refused[me]]++
+		s.next.counts[o.counters[me].refused]++
 		return
 	}
-	s.next.cells[t.agreed[me]]++
-	adopts := r.op.kind == model.Adopt
-	if !adopts && copy < 0 {
-		return
+	s.next.counts[o.counters[me].agreed]++
+	by, changed := agreement{e.name, acceptance}, false
+	reused := s.reused(me, r.op, by)
+	switch {
+	case r.op.kind == model.Adopt:
+		changed = s.adopt(me, r.op.commitment, by)
+	case s.link.once[r.op.commitment]:
+		changed = s.cancelAll(me, r.op.commitment, by)
+	case copy >= 0:
+		s.cancel(&s.next.sides[me].copies[copy], by)
+		changed = true
 	}
-	var by agreement
-	if s.link.copyNames {
-		by = agreement{e.name, acceptance}
-	}
-	number := int32(1)
-	for _, c := range record.copies {
-		if c.commitment != r.op.commitment {
-			continue
-		}
-		number++
-		earlier := c.discharge
-		if adopts {
-			earlier = c.adopt
-		}
-		if s.link.copyNames && (earlier[0] == by[0] || earlier[1] == by[1]) {
-			s.faults |= unconsented
-		}
-	}
-	if t.side == mv.side {
-		s.faults |= unconsented
-	}
-	if adopts {
-		record.copies = append(record.copies, held{commitment: r.op.commitment, adopt: by, number: number})
-	} else {
-		record.copies[copy].cancelled, record.copies[copy].discharge = true, by
+	if changed && (reused || o.side == u.Side) {
+		s.faults |= Unconsented
 	}
 }

@@ -1,29 +1,27 @@
-package machine
+package pair
 
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/sccheck/sccheck/model"
 )
 
-// pair is all that lies between two agents, less what the job can never read. Times are ages, and an utterance is
+// state is the protocol state of two agents, less what the job can never read. Times are ages, and an utterance is
 // a name that tells it from others but says nothing of when it was made.
 //
 // Fields marked "traced" tie a pair to the steps of a run. They are not packed, and nothing may depend on them.
-type pair struct {
-	cells []int32
-	sides [2]side
-	refs  []ref // a pool, for the replies of messages
-	names name  // the greatest in use
+type state struct {
+	counts []int32 // by counter
+	sides  [2]side
+	refs   []ref // a pool, for the replies of messages
+	names  name  // the greatest in use
 }
 
 // side is one agent's record, and what it has sent that has yet to arrive.
 type side struct {
 	entries []entry
 	scopes  []set // of the recorded replies, over entries
-	copies  []held
-	doubts  []doubt
+	copies  []commitmentCopy
+	held    []heldReply
 	owed    []message
 	outbox  []message
 }
@@ -54,28 +52,28 @@ func (s set) nth(n int) int {
 
 // entry is a proposal in a record.
 type entry struct {
-	term     uint16
-	name     name
-	age      int32 // since it was spoken; stops at its horizon, unless the link needs exact ages
-	answered bool
-	was      uint8 // its index before the record was tidied
-	step     int32 // traced: in which it was witnessed
+	offer     uint16
+	name      name
+	age       int32 // since it was spoken; stops at its horizon, unless the link needs exact ages
+	answered  bool
+	was       uint8  // its index before the record was tidied
+	witnessed Moment // traced
 }
 
 // agreement is the utterances that proposed and accepted an operation.
 type agreement [2]name
 
-// held is a copy of a commitment.
-type held struct {
+// commitmentCopy is a copy of a commitment.
+type commitmentCopy struct {
 	commitment       uint16
 	cancelled        bool
 	adopt, discharge agreement
 	number           int32 // traced: among the record's copies of the commitment
 }
 
-// doubt is a reply that waits for a tell.
-type doubt struct {
-	move       uint16
+// heldReply is a reply that waits for a tell.
+type heldReply struct {
+	utterance  uint16
 	reply      uint8
 	name       name
 	copy       agreement // what the tell will name
@@ -94,11 +92,12 @@ const (
 type message struct {
 	kind        messageKind
 	reply       uint8  // the one that an ask or tell is about
-	move        uint16 // traced, unless the kind is said
+	utterance   uint16 // traced, unless the kind is said
+	code        int32  // of the packet, if the kind is said
 	name        name
 	age         int32
-	refs        int32 // the first of its refs, one for each reply, if the link has any
-	sent, about int32 // traced: the steps that sent it, and that made its utterance
+	refs        int32  // the first of its refs, one for each reply, if the link has any
+	sent, about Moment // traced: when it was sent, and when its utterance was made
 }
 
 // ref is what a reply in flight refers to. Under `dialogue` the speaker's referent rides along, unread until a tell
@@ -109,30 +108,30 @@ type ref struct {
 	covers   set // the names of the proposals whose window contains the stamp, decided as early as can be
 }
 
-func (p *pair) copyFrom(q *pair) {
-	p.cells, p.refs, p.names = append(p.cells[:0], q.cells...), append(p.refs[:0], q.refs...), q.names
+func (p *state) copyFrom(q *state) {
+	p.counts, p.refs, p.names = append(p.counts[:0], q.counts...), append(p.refs[:0], q.refs...), q.names
 	for i := range p.sides {
 		to, from := &p.sides[i], &q.sides[i]
 		refill(&to.entries, from.entries)
 		refill(&to.scopes, from.scopes)
 		refill(&to.copies, from.copies)
-		refill(&to.doubts, from.doubts)
+		refill(&to.held, from.held)
 		refill(&to.owed, from.owed)
 		refill(&to.outbox, from.outbox)
 	}
 }
 
-func refill[T entry | set | held | doubt | message](to *[]T, from []T) {
+func refill[T entry | set | commitmentCopy | heldReply | message](to *[]T, from []T) {
 	if len(*to)+len(from) > 0 {
 		*to = append((*to)[:0], from...)
 	}
 }
 
-func (l *link) refsOf(p *pair, m *message) []ref {
+func (l *Link) refsOf(p *state, m *message) []ref {
 	if m.kind != said || !l.named && !l.stamped {
 		return nil
 	}
-	return p.refs[m.refs:][:len(l.moves[m.move].replies)]
+	return p.refs[m.refs:][:len(l.utterances[m.utterance].replies)]
 }
 
 func (s *side) count(commitment uint16, cancelled bool) int {
@@ -158,9 +157,5 @@ func (s *side) accepted(commitment uint16, n int) int {
 }
 
 func (s *side) adoptedBy(commitment uint16, a agreement) int {
-	return slices.IndexFunc(s.copies, func(c held) bool { return c.commitment == commitment && !c.cancelled && c.adopt == a })
-}
-
-func (l *link) condition(p *pair, commitment uint16) model.Condition {
-	return model.Condition(p.cells[l.conditions[commitment]])
+	return slices.IndexFunc(s.copies, func(c commitmentCopy) bool { return c.commitment == commitment && !c.cancelled && c.adopt == a })
 }

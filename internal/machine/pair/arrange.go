@@ -1,4 +1,4 @@
-package machine
+package pair
 
 import (
 	"math"
@@ -30,7 +30,7 @@ const (
 	inOutbox
 	inOwed
 	inCopy
-	inDoubt
+	inHeld
 )
 
 // site hashes an item, apart from its names. It takes the low 26 bits of a.
@@ -39,11 +39,11 @@ func site(kind uint64, side int, a uint64, b int32) uint64 {
 }
 
 func entrySite(side int, e *entry) uint64 {
-	return site(inEntry, side, flagged(e.term, e.answered), e.age)
+	return site(inEntry, side, flagged(e.offer, e.answered), e.age)
 }
 
 func messageSite(kind uint64, side int, m *message) uint64 {
-	return site(kind, side, m.code()<<8|uint64(m.reply), m.age)
+	return site(kind, side, m.tag()<<8|uint64(m.reply), m.age) + uint64(m.code)*0x9e3779b97f4a7c15
 }
 
 // mix folds one more value into a key.
@@ -77,7 +77,7 @@ func (n *namer) renameAgreement(a *agreement) {
 }
 
 // sortByKeys is a stable insertion sort: the lists are short, and nearly sorted.
-func sortByKeys[T entry | held | doubt | message](list []T, keys []uint64) {
+func sortByKeys[T entry | commitmentCopy | heldReply | message](list []T, keys []uint64) {
 	for i := 1; i < len(keys); i++ {
 		for k := i; k > 0 && keys[k] < keys[k-1]; k-- {
 			keys[k], keys[k-1], list[k], list[k-1] = keys[k-1], keys[k], list[k-1], list[k]
@@ -103,7 +103,7 @@ func (s *stepper) arrange() {
 		s.renameCovers(side)
 		s.arrangeCopies(side)
 		if s.link.dialogue {
-			s.arrangeDoubts(side)
+			s.arrangeHeld(side)
 			s.arrangeMessages(inOwed, side, p.sides[side].owed)
 		}
 	}
@@ -138,8 +138,8 @@ func (s *stepper) profile() {
 			n.note(c.discharge[0], at*5)
 			n.note(c.discharge[1], at*7)
 		}
-		for _, d := range own.doubts {
-			n.note(d.name, site(inDoubt, side, uint64(d.move), int32(d.reply)))
+		for _, d := range own.held {
+			n.note(d.name, site(inHeld, side, uint64(d.utterance), int32(d.reply)))
 		}
 		for i := range own.owed {
 			n.note(own.owed[i].name, messageSite(inOwed, side, &own.owed[i]))
@@ -155,7 +155,7 @@ func (s *stepper) arrangeEntries(side int) {
 		n.keys = n.keys[:0]
 		for i := range record.entries {
 			e := &record.entries[i]
-			key := l.terms[e.term].group << 48
+			key := l.offers[e.offer].group << 48
 			if !l.match[side].Ordered() {
 				key |= n.key(entrySite(side, e), e.name) >> 16
 			}
@@ -172,8 +172,8 @@ func (s *stepper) arrangeEntries(side int) {
 	if len(record.scopes) > 1 {
 		slices.Sort(record.scopes)
 	}
-	for i := range record.doubts {
-		record.doubts[i].candidates = record.moved(record.doubts[i].candidates)
+	for i := range record.held {
+		record.held[i].candidates = record.moved(record.held[i].candidates)
 	}
 }
 
@@ -256,16 +256,16 @@ func (s *stepper) arrangeCopies(side int) {
 	}
 }
 
-// arrangeDoubts keeps the order among the arrivals of one reply, whose keys are equal.
-func (s *stepper) arrangeDoubts(side int) {
-	n, doubts := &s.namer, s.next.sides[side].doubts
+// arrangeHeld keeps the order among the arrivals of one reply, whose keys are equal.
+func (s *stepper) arrangeHeld(side int) {
+	n, held := &s.namer, s.next.sides[side].held
 	n.keys = n.keys[:0]
-	for _, d := range doubts {
-		n.keys = append(n.keys, n.key(site(inDoubt, side, uint64(d.move), int32(d.reply)), d.name))
+	for _, d := range held {
+		n.keys = append(n.keys, n.key(site(inHeld, side, uint64(d.utterance), int32(d.reply)), d.name))
 	}
-	sortByKeys(doubts, n.keys)
-	for i := range doubts {
-		n.rename(&doubts[i].name)
-		n.renameAgreement(&doubts[i].copy)
+	sortByKeys(held, n.keys)
+	for i := range held {
+		n.rename(&held[i].name)
+		n.renameAgreement(&held[i].copy)
 	}
 }

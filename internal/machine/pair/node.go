@@ -1,0 +1,244 @@
+package pair
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/pfp"
+)
+
+// Node is a state of a pair.
+type Node struct {
+	Words  []uint64 // its hash, its number and its facts
+	known  [4]atomic.Pointer[outcomes]
+	packed string
+	traced *state // with what ties it to the steps of a run; nil in an interned node
+}
+
+// Action is something that can happen to a pair.
+type Action uint64
+
+// The actions that are not one side's. The first three apply to any one message that is next.
+const (
+	Deliver Action = iota // or send any one ask or tell that is owed
+	Tick
+	Duplicate
+	Lose // even a reliable message, which can vanish
+	crash
+	say = crash + 2
+)
+
+// Crash is the action of forgetting copies.
+func Crash(side int) Action { return crash + Action(side) }
+
+// Say is the action of saying a packet.
+func Say(side, code int) Action { return say + Action(2*code+side) }
+
+// outcomes is a list of the actions that have been worked out for a node.
+type outcomes struct {
+	action Action
+	edges  []Edge
+	next   *outcomes
+}
+
+// Edge is one way that an action can go.
+type Edge struct {
+	To     *Node
+	Label  *Label // only from a traced node
+	Code   int32  // of the packet that arrived or was lost; NoPacket if it is a known repeat, an ask or a tell
+	Side   uint8  // that sent it
+	Faults Faults
+}
+
+// NoPacket is the code of a message that only the protocol takes notice of.
+const NoPacket = -1
+
+// Faults are the built-in properties that an action breaks. Keeping them off the state keeps the states few.
+type Faults uint8
+
+// The faults.
+const (
+	Unsound Faults = 1 << iota
+	Unconsented
+)
+
+// Moment is an utterance's place in a run: its step, and which of the step's utterances it is.
+type Moment struct{ Step, Part int32 }
+
+// Label tells an edge from the others of its action, in the terms of a run.
+type Label struct {
+	Ask, Tell bool   // it sends one
+	Message   string // that arrives or is lost, or that an ask or tell is about
+	Moment    Moment // when that was sent
+	Token     int    // that an ask or tell is about
+	Choices   []Choice
+}
+
+// Choice is the referent that a side takes for a reply.
+type Choice struct {
+	Side, Token int
+	Taken       pfp.Referent
+}
+
+// Known gives the edges of an action, if they have been worked out.
+func (n *Node) Known(a Action) ([]Edge, bool) {
+	for o := n.known[a%4].Load(); o != nil; o = o.next {
+		if o.action == a {
+			return o.edges, true
+		}
+	}
+	return nil, false
+}
+
+// Worker has the scratch space for working out edges.
+type Worker struct {
+	stepper stepper
+	from    state
+	loaded  *Node // the one that from is
+	packed  []byte
+	edges   []Edge
+}
+
+// Start gives the initial node of a link. The nodes that follow from a traced one are traced, and not interned.
+func (w *Worker) Start(l *Link, traced bool) *Node {
+	s := &w.stepper
+	s.link, s.err = l, nil
+	s.start()
+	s.tidy()
+	return w.keep(traced)
+}
+
+// Edges works out an action. There are none if it is not possible. The moment matters only to a traced node.
+func (w *Worker) Edges(l *Link, n *Node, a Action, now Moment) ([]Edge, error) {
+	s, from := &w.stepper, n.traced
+	s.link, s.err, s.now, w.edges = l, nil, now, w.edges[:0]
+	if from == nil {
+		if w.loaded != n {
+			w.packed = append(w.packed[:0], n.packed...)
+			l.unpack(&w.from, w.packed)
+			w.loaded = n
+		}
+		from = &w.from
+	}
+	w.branch(from, n.traced != nil, a)
+	if s.err != nil {
+		return nil, s.err
+	}
+	found := &outcomes{action: a, edges: slices.Clone(w.edges)}
+	for list := &n.known[a%4]; n.traced == nil; { // two workers may do this at once, and add the same
+		found.next = list.Load()
+		if list.CompareAndSwap(found.next, found) {
+			break
+		}
+	}
+	return found.edges, nil
+}
+
+func (w *Worker) branch(from *state, traced bool, a Action) {
+	s := &w.stepper
+	l := s.link
+	switch {
+	case a == Deliver:
+		w.eachMessage(from, traced, a, s.deliver)
+		for side := range from.sides {
+			for i := range from.sides[side].owed {
+				m := &from.sides[side].owed[i]
+				u := l.utterances[m.utterance]
+				label := Label{Ask: m.kind == ask, Tell: m.kind == tell}
+				if traced {
+					label.Message, label.Moment, label.Token = u.Message.Name, m.about, u.replies[m.reply].token
+				}
+				w.try(from, traced, Edge{Code: NoPacket, Side: uint8(side)}, label, func() { s.pay(side, i) })
+			}
+		}
+	case a == Duplicate:
+		w.eachMessage(from, traced, a, s.duplicate)
+	case a == Lose:
+		w.eachMessage(from, traced, a, s.lose)
+	case a == Tick:
+		w.try(from, traced, Edge{}, Label{}, func() { l.tick(&s.next) })
+	case a == Crash(0) || a == Crash(1):
+		w.try(from, traced, Edge{}, Label{}, func() { s.crash(int(a - crash)) })
+	case a >= say:
+		code := int(a-say) / 2
+		if u := l.utterance(int(a-say)%2, code); l.canSay(from, u) {
+			w.try(from, traced, Edge{}, Label{}, func() { s.say(u, code) })
+		}
+	default:
+		panic(fmt.Sprintf("pair: unknown action %d", a))
+	}
+}
+
+// eachMessage tries something on each message that is next.
+func (w *Worker) eachMessage(from *state, traced bool, a Action, apply func(side, i int)) {
+	l := w.stepper.link
+	for side := range from.sides {
+		next := from.sides[side].outbox
+		if l.order == job.FIFO {
+			next = next[:min(len(next), 1)]
+		}
+		for i := range next {
+			m := &next[i]
+			e, label := Edge{Code: NoPacket, Side: uint8(side)}, Label{Moment: m.sent}
+			if m.kind == said {
+				e.Code = m.code
+			}
+			if a == Duplicate && m.kind == said && l.utterances[m.utterance].Message.Reliable {
+				continue
+			}
+			if traced {
+				label.Message = l.utterances[m.utterance].Message.Name
+			}
+			w.try(from, traced, e, label, func() { apply(side, i) })
+		}
+	}
+}
+
+// try adds an edge for each combination of the choices that apply makes.
+func (w *Worker) try(from *state, traced bool, e Edge, label Label, apply func()) {
+	s := &w.stepper
+	for more := s.err == nil; more; more = s.odometer.Next() {
+		s.next.copyFrom(from)
+		s.faults, s.choices = 0, s.choices[:0]
+		apply()
+		s.tidy()
+		s.check(len(w.edges) < maxOutcomes, errOutcomes)
+		if s.err != nil {
+			s.odometer.Reset()
+			return
+		}
+		e.To, e.Faults = w.keep(traced), s.faults
+		if traced {
+			own := label
+			own.Choices = slices.Clone(s.choices)
+			e.Label = &own
+		} else if last := len(w.edges) - 1; last >= 0 && w.edges[last] == e {
+			continue
+		}
+		w.edges = append(w.edges, e)
+	}
+}
+
+// keep makes a node of the stepper's outcome.
+func (w *Worker) keep(traced bool) *Node {
+	l, p := w.stepper.link, &w.stepper.next
+	w.packed = l.pack(w.packed[:0], p)
+	hash := search.Hash(w.packed)
+	if !traced {
+		return l.intern(p, w.packed, hash)
+	}
+	n := l.newNode(p, hash)
+	n.traced = &state{}
+	n.traced.copyFrom(p)
+	return n
+}
+
+func (l *Link) newNode(p *state, hash uint64) *Node {
+	n := &Node{Words: make([]uint64, l.words)}
+	n.Words[0] = hash
+	l.describe(n.Words, p)
+	return n
+}
