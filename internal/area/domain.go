@@ -14,6 +14,7 @@ import (
 type domain struct {
 	name    string
 	members []party // in the order in which they joined
+	hearers []party // of the latest rebroadcast, kept so that the next need not allocate
 }
 
 func (d *domain) index(p party) int {
@@ -97,13 +98,12 @@ func (a *Area) rebroadcast(d *domain, e acl.Envelope, from party, echo bool) {
 		e.Receivers = []string{d.name}
 	}
 	a.record(&e)
-	self := d.index(from)
-	if echo {
-		a.deliver(&e, d.members)
-	} else {
-		a.deliver(&e, slices.Concat(d.members[:self], d.members[self+1:]))
+	d.hearers = append(d.hearers[:0], d.members...)
+	if self := d.index(from); !echo {
+		d.hearers = slices.Delete(d.hearers, self, self+1)
 	}
-	if from.link != nil && !echo && !slices.ContainsFunc(d.members, func(m party) bool { return m.link == from.link && m.own != from.own }) {
+	a.deliver(&e, d.hearers)
+	if from.link != nil && !slices.ContainsFunc(d.hearers, func(m party) bool { return m.link == from.link }) {
 		a.forward(from.link, e, nil) // the sender's own area keeps a record too
 	}
 	if len(d.members) == 1 && e.Receivers[0] == d.name { // a call to an empty room is not left open

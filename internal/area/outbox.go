@@ -95,11 +95,11 @@ func (o *outbox) releaseSenders() {
 // run writes the messages as they come, many at once if many wait, until it has finished or a write fails.
 func (o *outbox) run() {
 	buffer := bufio.NewWriterSize(o, 32<<10)
+	var batch [][]byte // it and pending take turns
 	for finished := false; !finished; {
 		<-o.wake
 		o.mutex.Lock()
-		batch := o.pending
-		o.pending, finished = nil, o.finished
+		batch, o.pending, finished = o.pending, batch[:0], o.finished
 		o.mutex.Unlock()
 		for i, message := range batch {
 			buffer.Write(message) // Flush has its error

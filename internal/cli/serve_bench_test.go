@@ -48,7 +48,7 @@ func join(t testing.TB, address, name string) member {
 }
 
 // The content of each message is the number of its sender, and its place among that sender's messages of its kind.
-const crowdMessage = `{"performative":%q,"receiver":%s,"content":"%02d%07d","conversation-id":"%s"}` + "\n"
+const crowdMessage = `{"performative":%q,"receiver":%s,"content":"#%02d%07d","conversation-id":"%s"}` + "\n"
 
 func (m member) speak(self, count int, p pattern) {
 	for n := range count {
@@ -65,8 +65,8 @@ func (m member) listen(self, due int) error {
 	var informs, requests [crowd]int // how many have come from each
 	for range due {
 		line, err := m.in.ReadSlice('\n')
-		_, content, found := bytes.Cut(line, []byte(`"content":"`))
-		if err != nil || !found {
+		content := line[bytes.IndexByte(line, '#')+1:]
+		if err != nil || len(content) == len(line) {
 			return fmt.Errorf("m%d read %q: %v", self, line, err)
 		}
 		number := 0
