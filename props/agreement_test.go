@@ -2,7 +2,6 @@ package props_test
 
 import (
 	"errors"
-	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -60,19 +59,28 @@ func plainAnswers(j *job.Job, budget int) (map[string]answer, error) {
 	return all, err
 }
 
-// overDrawnJobs runs a test on jobs of a shape, first without state and then with it.
-func overDrawnJobs(t *testing.T, shape jobgen.Shape, cases int, test func(*rapid.T, *job.Job, *tally)) {
-	for _, shape.State = range []bool{false} {
-		t.Run(fmt.Sprint("state=", shape.State), func(t *testing.T) {
-			n, jobs := newTally(t, shape), jobgen.Jobs(shape)
-			jobgen.Check(t, cases, func(t *rapid.T) { test(t, jobs.Draw(t, "job"), n) })
+// draw is a number of jobs of a shape.
+type draw struct {
+	jobs  int
+	shape jobgen.Shape
+}
+
+func overDrawnJobs(t *testing.T, draws map[string]draw, test func(*rapid.T, *job.Job, *tally)) {
+	for name, d := range draws {
+		t.Run(name, func(t *testing.T) {
+			n, jobs := newTally(t, d.shape), jobgen.Jobs(d.shape)
+			jobgen.Check(t, d.jobs, func(t *rapid.T) { test(t, jobs.Draw(t, "job"), n) })
 		})
 	}
 }
 
 func TestAgreesWithPlainSearch(t *testing.T) {
-	overDrawnJobs(t, jobgen.Shape{Moves: 3, Window: 1, Extra: 1}, 300, func(t *rapid.T, j *job.Job, n *tally) {
-		want, err := plainAnswers(j, 3000)
+	draws := map[string]draw{
+		"stateless": {300, jobgen.Shape{Moves: 3, Window: 1, Extra: 1}},
+		"stateful":  {250, jobgen.Shape{Moves: 2, Window: 1, Extra: 1, State: true}},
+	}
+	overDrawnJobs(t, draws, func(t *rapid.T, j *job.Job, n *tally) {
+		want, err := plainAnswers(j, 1500)
 		if errors.Is(err, plain.ErrBudget) {
 			n.skipped++
 			return
@@ -84,12 +92,16 @@ func TestAgreesWithPlainSearch(t *testing.T) {
 }
 
 func TestSymmetryChangesNoAnswer(t *testing.T) {
-	overDrawnJobs(t, jobgen.Shape{Moves: 2, Window: 1, Extra: 4, Crowd: true}, 400, func(t *rapid.T, j *job.Job, n *tally) {
-		whole := check(t, j, props.Options{NoReduction: true, MaxStates: 50_000})
+	draws := map[string]draw{
+		"stateless": {400, jobgen.Shape{Moves: 2, Window: 1, Extra: 4, Crowd: true}},
+		"stateful":  {300, jobgen.Shape{Moves: 2, Window: 1, Extra: 2, Crowd: true, State: true}},
+	}
+	overDrawnJobs(t, draws, func(t *rapid.T, j *job.Job, n *tally) {
+		whole := check(t, j, props.Options{Workers: 1, NoReduction: true, MaxStates: 50_000})
 		if whole.Stopped != nil {
 			n.skipped++
 			return
 		}
-		n.agree(t, j, answers(whole), answers(check(t, j, props.Options{})))
+		n.agree(t, j, answers(whole), answers(check(t, j, props.Options{Workers: 1})))
 	})
 }

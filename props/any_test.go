@@ -44,29 +44,27 @@ func TestAnyNumberOfBidders(t *testing.T) {
 }
 
 func TestAnyAgreesWithBruteForce(t *testing.T) {
-	for _, local := range []bool{false, true} {
-		t.Run(fmt.Sprint("local guards ", local), func(t *testing.T) {
-			shape := jobgen.Shape{Moves: 2, Window: 1, Extra: 1, Any: true, Local: local}
-			n, jobs := newTally(t, shape), jobgen.Jobs(shape)
-			jobgen.Check(t, 250, func(t *rapid.T) {
-				j := jobs.Draw(t, "job")
-				want, ok := bruteForce(t, j)
-				if !ok {
-					n.skipped++
-					return
-				}
-				got := map[string]answer{}
-				for _, o := range check(t, j, props.Options{MaxStates: 2 * bruteBudget}).Outcomes {
-					if _, decided := want[o.Property.Name]; decided {
-						got[o.Property.Name] = answerOf(o)
-					} else if o.Verdict != job.Unknown && o.Run == nil {
-						t.Fatalf("%s %s without a cutoff", o.Property.Name, o.Verdict)
-					}
-				}
-				n.agree(t, j, want, got)
-			})
-		})
+	draws := map[string]draw{
+		"stateless":    {250, jobgen.Shape{Moves: 2, Window: 1, Extra: 1, Any: true}},
+		"local guards": {250, jobgen.Shape{Moves: 2, Window: 1, Extra: 1, Any: true, Local: true}},
+		"local state":  {250, jobgen.Shape{Moves: 2, Window: 1, Any: true, Local: true, State: true}},
 	}
+	overDrawnJobs(t, draws, func(t *rapid.T, j *job.Job, n *tally) {
+		want, ok := bruteForce(t, j)
+		if !ok {
+			n.skipped++
+			return
+		}
+		got := map[string]answer{}
+		for _, o := range check(t, j, props.Options{Workers: 1, MaxStates: 2 * bruteBudget}).Outcomes {
+			if _, decided := want[o.Property.Name]; decided {
+				got[o.Property.Name] = answerOf(o)
+			} else if o.Verdict != job.Unknown && o.Run == nil {
+				t.Fatalf("%s %s without a cutoff", o.Property.Name, o.Verdict)
+			}
+		}
+		n.agree(t, j, want, got)
+	})
 }
 
 const bruteBudget = 60_000
@@ -84,7 +82,7 @@ func bruteForce(t *rapid.T, j *job.Job) (map[string]answer, bool) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, o := range check(t, fixed, props.Options{MaxStates: bruteBudget}).Outcomes {
+		for _, o := range check(t, fixed, props.Options{Workers: 1, MaxStates: bruteBudget}).Outcomes {
 			name := o.Property.Name
 			switch _, open := most[name]; {
 			case open && o.Verdict == job.Unknown:

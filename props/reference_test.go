@@ -13,6 +13,7 @@ import (
 
 	"github.com/sccheck/sccheck/internal/jobgen"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/props"
 )
 
 var drawnAnswers = flag.String("answers", "testdata/drawn.jsonl", "the drawn jobs for TestIndependentAnswers")
@@ -97,6 +98,7 @@ func bothGive(t *testing.T, j *job.Job, want map[string]answer) {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
 	})
+	t.Run("check", func(t *testing.T) { checkGives(t, j, want, props.Options{Workers: 1}) })
 }
 
 func readFile(t *testing.T, path string) []byte {

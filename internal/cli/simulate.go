@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/internal/simulate"
 	"github.com/sccheck/sccheck/job"
 )
@@ -70,6 +71,9 @@ func sample(ctx context.Context, j *job.Job, opts simulate.Options, p *progress)
 	effort := fmt.Sprintf("%s, %s, seed %d", counted(r.Runs, "random run"), counted(r.Transitions, "step"), opts.Seed)
 	if r.Stopped != nil {
 		effort += ", cut short"
+	}
+	if errors.Is(r.Stopped, search.ErrMemory) {
+		effort += " by the limit on memory"
 	}
 	return finding{Result: &r.Result, effort: effort, seed: &opts.Seed}, nil
 }

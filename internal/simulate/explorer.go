@@ -102,17 +102,23 @@ func (x *explorer) run(at *sketched, finish bool, limit int) {
 		if restyles && x.rng.IntN(8) == 0 {
 			style = x.style()
 		}
-		x.ended = x.ended || at.Final()
-		at = x.advance(at, style, finish)
-		if at == nil {
+		next := x.advance(at, style, finish)
+		if !x.ended && (next == nil || !obliged(next.Event())) {
+			x.ended = at.Final()
+		}
+		if next == nil {
 			return
 		}
+		at = next
 		x.deepest = max(x.deepest, at.Len())
 	}
 	if at.Len() == x.deepest && x.ctx.Err() == nil {
 		x.unfinished = at
 	}
 }
+
+// obliged reports whether a step made a move that had to be made, so that the state before it was not final.
+func obliged(e world.Event) bool { return e.Move != nil && e.Move.Urgency != job.Optional }
 
 // advance takes a step, or gives nil if the run is over.
 func (x *explorer) advance(at *sketched, style *Style, finish bool) *sketched {
