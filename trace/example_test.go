@@ -39,8 +39,8 @@ func Example() {
 	fmt.Println(run.Cause())
 	// Output:
 	// true
-	// customer holds parcel, shop does not.
 	// shop accepted cancel (confirm, step 7), but the acceptance was lost in step 8.
+	// customer holds parcel, shop does not.
 }
 
 func ExampleRun_Meanings() {

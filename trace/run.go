@@ -30,8 +30,8 @@ func (r *Run) Steps() []world.Step {
 // always does; one that was replayed on an edited job may not.
 func (r *Run) Shows() bool { return r.End.Shows(r.Property) }
 
-// Cause says what is the case at the end of the run, and why, with one sentence to a line. It is for people: its
-// wording may change.
+// Cause says what is to blame for a fault, what came of it, and what is the case at the end of the run, with one
+// sentence to a line. It is for people: its wording may change.
 func (r *Run) Cause() string { return explain.Property(r.Property, r.End).Cause }
 
 // Meanings says what the utterance of a step amounts to, such as an offer or a release, judged by its speaker's

@@ -111,24 +111,30 @@ func (r *batchRun) refuse(t task, err error) {
 func (r *batchRun) run(ctx context.Context, t task) {
 	section := report.Section{Job: t.name, Variant: t.variant, About: about(t.job), Bounds: bounds(t.job)}
 	started, start := ctx.Err() == nil, time.Now()
-	f, err := r.find(ctx, t.job, section.Name())
+	if started && r.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(r.timeout))
+		defer cancel()
+	}
+	f, err := r.find(ctx, t.job, section.Name(), started)
 	if err != nil {
 		r.refuse(t, fmt.Errorf("%s: %w", section.Name(), err))
 		return
 	}
 	section.Seconds, section.Stats, section.Warnings = time.Since(start).Seconds(), f.effort, f.Warnings
-	for _, o := range f.Outcomes {
-		section.Results = append(section.Results, resultOf(t.job, o))
+	told := accounts(ctx, f.Outcomes)
+	for i, o := range f.Outcomes {
+		section.Results = append(section.Results, r.resultOf(t.job, o, told[i]))
 		r.tally.add(o)
 	}
-	if err := r.files.saveRuns(&section, f.Outcomes); err != nil {
+	if err := r.files.saveRuns(&section, f.Outcomes, told); err != nil {
 		r.fail(err)
 		r.tally.unsaved = true
 	}
 	r.keep(t, section)
 	switch {
 	case r.json:
-		r.printJSON(section, f)
+		r.printJSON(section, f, told)
 	case started:
 		r.console.section(t.job.Name, section, explained(r.explain.value))
 	default:
@@ -137,18 +143,13 @@ func (r *batchRun) run(ctx context.Context, t task) {
 }
 
 // find gives unknown verdicts without any work once the command has been interrupted.
-func (r *batchRun) find(ctx context.Context, j *job.Job, name string) (finding, error) {
-	if ctx.Err() != nil {
+func (r *batchRun) find(ctx context.Context, j *job.Job, name string, started bool) (finding, error) {
+	if !started {
 		f := finding{Result: &props.Result{Job: j, Stopped: ctx.Err()}, effort: "not started"}
 		for _, p := range j.Properties {
 			f.Outcomes = append(f.Outcomes, props.Outcome{Property: p, Reason: "interrupted before this job was started"})
 		}
 		return f, nil
-	}
-	if r.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(r.timeout))
-		defer cancel()
 	}
 	p := newProgress(r.err, name)
 	defer p.erase()

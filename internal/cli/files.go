@@ -90,14 +90,15 @@ func isOthersPage(path string) bool {
 func (f *files) index() string { return f.dir.Path(outdir.Index) }
 
 // saveRuns saves the run of each outcome, and lists its files in the section's result of the same index.
-func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome) (err error) {
+func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome, told []explain.Account) (err error) {
 	if f.dir == nil {
 		return nil
 	}
 	folder := f.dir.Folder(s.Job, s.Variant)
 	for i, o := range outcomes {
 		if o.Run != nil {
-			titled := explain.Property(o.Run.Property, o.Run.End).Chart() // the report's has no title
+			titled := s.Results[i].Run.Chart
+			titled.Title = told[i].Title // the report's has none
 			if s.Results[i].Files, err = f.saveRun(folder.Stem(o.Property.Name), titled, o.Run); err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/job"
 )
@@ -24,17 +25,43 @@ type jobLine struct {
 }
 
 type propertyLine struct {
-	Name     string `json:"name"`
-	Verdict  string `json:"verdict"`
-	Expected string `json:"expected"`
-	Steps    *int   `json:"steps"`
-	Agents   int    `json:"agents,omitempty"`
-	Cause    string `json:"cause,omitempty"`
-	Reason   string `json:"reason,omitempty"`
-	Trace    string `json:"trace,omitempty"`
+	Name     string        `json:"name"`
+	Verdict  string        `json:"verdict"`
+	Expected string        `json:"expected"`
+	Steps    *int          `json:"steps"`
+	Agents   int           `json:"agents,omitempty"`
+	Cause    string        `json:"cause,omitempty"`
+	Culprits []culpritLine `json:"culprits,omitzero"`
+	Reason   string        `json:"reason,omitempty"`
+	Trace    string        `json:"trace,omitempty"`
 }
 
-func (r *batchRun) printJSON(s report.Section, f finding) {
+type culpritLine struct {
+	Kind  string `json:"kind"`
+	Steps []int  `json:"steps"`
+}
+
+// replayLine is the line of replay --json.
+type replayLine struct {
+	Property   string        `json:"property"`
+	Reproduced bool          `json:"reproduced"`
+	Steps      int           `json:"steps"`
+	Cause      string        `json:"cause,omitempty"`
+	Culprits   []culpritLine `json:"culprits"`
+	Blocked    int           `json:"blocked,omitempty"`
+	Reason     string        `json:"reason,omitempty"`
+}
+
+// culpritLines is never nil, and nor are their steps.
+func culpritLines(account explain.Account) []culpritLine {
+	lines := []culpritLine{}
+	for _, c := range account.Culprits {
+		lines = append(lines, culpritLine{c.Kind.String(), append([]int{}, c.Steps...)})
+	}
+	return lines
+}
+
+func (r *batchRun) printJSON(s report.Section, f finding, told []explain.Account) {
 	line := jobLine{
 		Job: s.Job, Variant: s.Variant, Complete: f.Stopped == nil, States: f.States, Transitions: f.Transitions,
 		Seconds: math.Round(s.Seconds*1e6) / 1e6, Seed: f.seed, Bounds: s.Bounds, Warnings: append([]string{}, s.Warnings...),
@@ -45,7 +72,7 @@ func (r *batchRun) printJSON(s report.Section, f finding) {
 			p.Reason = o.Reason
 		}
 		if o.Run != nil {
-			p.Steps, p.Agents, p.Cause = new(o.Run.Len()), o.Agents, s.Results[i].Run.Chart.Caption
+			p.Steps, p.Agents, p.Cause, p.Culprits = new(o.Run.Len()), o.Agents, told[i].Cause, culpritLines(told[i])
 		}
 		if saved := s.Results[i].Files; len(saved) > 0 {
 			p.Trace = r.files.dir.Path(saved[0])
@@ -55,7 +82,7 @@ func (r *batchRun) printJSON(s report.Section, f finding) {
 	printLine(r.out, line)
 }
 
-func printLine[T jobLine | claimLine](out io.Writer, line T) {
+func printLine[T jobLine | replayLine | claimLine](out io.Writer, line T) {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(line) // only the writing can fail, and out keeps that error

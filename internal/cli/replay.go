@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/trace"
 	"github.com/sccheck/sccheck/world"
@@ -18,6 +21,7 @@ func (a *app) replayCommand() *cobra.Command {
 	var (
 		edited pathName
 		s      selection
+		asJSON bool
 	)
 	cmd := &cobra.Command{
 		Use:   "replay TRACE",
@@ -48,12 +52,24 @@ edit has closed the hole), 2 for bad input.`,
 			if err != nil {
 				return err
 			}
-			return a.replay(saved, j)
+			run, blocked := saved.ReplayContext(cmd.Context(), j)
+			if run == nil {
+				return fmt.Errorf("cannot replay the run: %w", blocked)
+			}
+			r := replayed{Run: run, blocked: blocked, edited: j != saved.Job}
+			if !r.reproduced() {
+				a.report(Unexpected)
+			}
+			if asJSON {
+				return r.printJSON(cmd.Context(), a.out)
+			}
+			return r.print(cmd.Context(), newConsole(a.out))
 		},
 	}
 	cmd.Flags().Var(&edited, "job", "replay on this `JOB`, not on the one saved with the run")
 	_ = cmd.RegisterFlagCompletionFunc("job", completeJobs) // it fails only for an unknown flag
 	s.addFlags(cmd, "use this variant of --job")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON, and nothing else")
 	return cmd
 }
 
@@ -76,40 +92,76 @@ func (a *app) jobToReplay(saved *trace.Saved, edited string, s selection) (*job.
 	return file.Job("", s.settings...)
 }
 
-func (a *app) replay(saved *trace.Saved, j *job.Job) error {
-	run, blocked := saved.ReplayOn(j)
-	if run == nil {
-		return fmt.Errorf("cannot replay the run: %w", blocked)
+// replayed is a saved run as far as it could be run again.
+type replayed struct {
+	*trace.Run
+	blocked error // why it came no further, if it has more steps
+	edited  bool  // its job is not the one that was saved
+}
+
+func (r replayed) reproduced() bool { return r.blocked == nil && r.Shows() }
+
+// claim is what the run is meant to do.
+func (r replayed) claim() string {
+	if r.Property.Kind == job.Possible {
+		return "witnesses " + r.Property.Name
 	}
-	c := newConsole(a.out)
-	c.story(run)
+	return "violates " + r.Property.Name
+}
+
+// reason says why the run was not reproduced. Of a move that is not possible, it gives the values in the way.
+func (r replayed) reason() string {
+	if r.blocked == nil {
+		return "every step is possible, but the run no longer " + r.claim()
+	}
+	if stopped, ok := errors.AsType[*world.StepError](r.blocked); ok {
+		detailed := *stopped
+		detailed.Reason = explain.Obstacle(stopped.Obstacle)
+		return detailed.Error()
+	}
+	return r.blocked.Error()
+}
+
+func (r replayed) print(ctx context.Context, c *console) error {
+	if err := c.story(ctx, r.Run); err != nil {
+		return err
+	}
 	c.blank()
-	shown := "violates " + saved.Property
-	if run.Property.Kind == job.Possible {
-		shown = "witnesses " + saved.Property
-	}
-	if blocked == nil && run.Shows() {
-		c.summary(OK, fmt.Sprintf("REPRODUCED: the run of %s %s.", counted(run.Len(), "step"), shown))
+	if r.reproduced() {
+		c.summary(OK, fmt.Sprintf("REPRODUCED: the run of %s %s.", counted(r.Len(), "step"), r.claim()))
 		return nil
 	}
-	a.report(Unexpected)
-	if j != saved.Job {
-		c.paragraph(caveat(run, blocked, shown))
+	if r.edited {
+		c.paragraph(r.caveat())
 	}
-	if blocked != nil {
-		c.summary(Unexpected, strings.Replace(fmt.Sprintf("NOT REPRODUCED: %v.", blocked), "?.", "?", 1))
+	c.summary(Unexpected, strings.Replace("NOT REPRODUCED: "+r.reason()+".", "?.", "?", 1))
+	return nil
+}
+
+func (r replayed) printJSON(ctx context.Context, out io.Writer) error {
+	line := replayLine{Property: r.Property.Name, Reproduced: r.reproduced(), Steps: r.Len(), Culprits: []culpritLine{}}
+	if line.Reproduced {
+		account := explain.PropertyContext(ctx, r.Property, r.End)
+		line.Cause, line.Culprits = account.Cause, culpritLines(account)
 	} else {
-		c.summary(Unexpected, fmt.Sprintf("NOT REPRODUCED: every step is possible, but the run no longer %s.", shown))
+		line.Reason = r.reason()
 	}
+	if r.blocked != nil {
+		line.Blocked = r.Len() + 1
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	printLine(out, line)
 	return nil
 }
 
 // caveat warns against taking a failed replay for a mended job.
-func caveat(run *trace.Run, blocked error, shown string) string {
-	if early := slices.IndexFunc(run.End.History(), func(s *world.State) bool { return s.Shows(run.Property) }); early >= 0 {
-		return fmt.Sprintf("On this job the run already %s after %s.", shown, counted(early, "step"))
+func (r replayed) caveat() string {
+	if early := slices.IndexFunc(r.End.History(), func(s *world.State) bool { return s.Shows(r.Property) }); early >= 0 {
+		return fmt.Sprintf("On this job the run already %s after %s.", r.claim(), counted(early, "step"))
 	}
-	if missing, ok := errors.AsType[*trace.MissingError](blocked); ok {
+	if missing, ok := errors.AsType[*trace.MissingError](r.blocked); ok {
 		return fmt.Sprintf("If %s was only renamed, nothing has changed: `sccheck check` tries every run.", missing.Name)
 	}
 	return "This is one run only: `sccheck check` tries all the others."

@@ -1,33 +1,54 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
-	"github.com/sccheck/sccheck/trace"
 )
 
 func about(j *job.Job) string { return strings.TrimSpace(j.Name + "\n" + j.About) }
 
-// resultOf words an outcome for the console and the reports.
-func resultOf(j *job.Job, o props.Outcome) report.Result {
-	r := report.Result{
+// grace is how long runs may still be explained once time is up, since a search can use all of it.
+const grace = 500 * time.Millisecond
+
+// accounts explains the run of each outcome that has one.
+func accounts(ctx context.Context, outcomes []props.Outcome) []explain.Account {
+	extended, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
+	all := make([]explain.Account, len(outcomes))
+	for i, o := range outcomes {
+		if o.Run != nil {
+			all[i] = explain.PropertyContext(extended, o.Run.Property, o.Run.End)
+		}
+	}
+	return all
+}
+
+// resultOf words an outcome for the console and the reports. It describes no more of a run than will be shown.
+func (r *batchRun) resultOf(j *job.Job, o props.Outcome, account explain.Account) report.Result {
+	result := report.Result{
 		Name:     o.Property.Name,
 		Verdict:  report.Verdict(o.Verdict.String()),
 		Expected: report.Verdict(o.Property.Expect.String()),
 		Detail:   detail(j, o),
 	}
-	if o.Run != nil {
-		r.Run = describe(o.Run)
+	switch {
+	case o.Run == nil:
+	case r.files.dir != nil:
+		result.Run = account.Report()
+	case r.files.wanted() || !r.json:
+		result.Run = &report.Run{Chart: account.Chart()}
+		result.Run.Chart.Title = ""
 	}
-	return r
+	return result
 }
-
-func describe(run *trace.Run) *report.Run { return explain.Property(run.Property, run.End).Report() }
 
 // detail says what the verdict alone does not.
 func detail(j *job.Job, o props.Outcome) string {

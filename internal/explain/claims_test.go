@@ -2,6 +2,7 @@ package explain_test
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,13 +25,13 @@ type history []*world.State
 
 var claims = []claim{
 	{regexp.MustCompile(`lost in step (\d+)`), func(r history, m []string) bool { return r.step(m[1]).Kind == world.Lose }},
-	{regexp.MustCompile(`(?:expired in|tick of) step (\d+)`), func(r history, m []string) bool {
+	{regexp.MustCompile(`expired in step (\d+)`), func(r history, m []string) bool {
 		return r.step(m[1]).Kind == world.Tick
 	}},
-	{regexp.MustCompile(`^(\w+) holds (\w+)( twice| \d+ times)?, (\w+) (does not|not at all|only [^.]+)\.`), func(r history, m []string) bool {
+	{regexp.MustCompile(`(?m)^(\w+) holds (\w+)( twice| \d+ times)?, (\w+) (does not|not at all|only [^.]+)\.`), func(r history, m []string) bool {
 		return r.held(m[1], m[4], m[2]) == often(m[3]) && r.held(m[4], m[1], m[2]) == often(m[5])
 	}},
-	{regexp.MustCompile(`^(\w+) and (\w+) both hold (\w+)( twice| \d+ times)?,`), func(r history, m []string) bool {
+	{regexp.MustCompile(`(?m)^(\w+) and (\w+) both hold (\w+)( twice| \d+ times)?,`), func(r history, m []string) bool {
 		return r.held(m[1], m[2], m[3]) == often(m[4]) && r.held(m[2], m[1], m[3]) == often(m[4])
 	}},
 	{regexp.MustCompile(`(\w+) (?:accepted|rejected) [^(]*\((\w+), step (\d+)\)`), history.said},
@@ -49,30 +50,41 @@ var claims = []claim{
 		return string(receipt.Agent) == m[1] &&
 			slices.ContainsFunc(receipt.Replies, func(h pfp.Handling) bool { return h.Outcome == pfp.Ignored })
 	}},
-	{regexp.MustCompile(`\(step (\d+)\) reached (\w+) (twice|\d+ times)`), func(r history, m []string) bool {
-		return often(m[3]) == r.count(func(s world.Step) bool {
-			return (s.Kind == world.Deliver || s.Kind == world.Duplicate) && s.Message == number(m[1]) && string(s.Agent) == m[2]
-		})
+	{regexp.MustCompile(`\(step (\d+)\) (?:was duplicated, and )?reached (\w+) (twice|\d+ times)`), func(r history, m []string) bool {
+		arrivals := map[int]int{} // by which of the step's messages it was
+		for _, s := range r[1:] {
+			e := s.Event()
+			if step := e.Step; (step.Kind == world.Deliver || step.Kind == world.Duplicate) && !e.Vanished && step.Message == number(m[1]) && string(step.Agent) == m[2] {
+				arrivals[step.Part]++
+			}
+		}
+		return slices.Contains(slices.Collect(maps.Values(arrivals)), often(m[3]))
 	}},
-	{regexp.MustCompile(`In step (\d+), (\w+) could (\w+) (\w+)`), func(r history, m []string) bool {
-		s := r.step(m[1])
-		return string(s.Agent) == m[2] && s.Kind.String() == m[3] && s.Move == m[4]
+	{regexp.MustCompile(`(\w+) (?:said|did|ran) (\w+)(?:\([^)]*\))?(?: (?:to|for) \w+)?(?: again)?(?: on [^;:]*?)? \(step (\d+)\)`), func(r history, m []string) bool {
+		e := r[number(m[3])].Event()
+		return slices.Contains([]string{"has", "had", "and", "never"}, m[1]) ||
+			e.Move != nil && e.Move.Name == m[2] && (m[1] == "it" || m[1] == string(e.Step.Agent))
 	}},
-	{regexp.MustCompile(`In step (\d+), .*\nBut .* \(step (\d+)\) was still on its way`), func(r history, m []string) bool {
-		return slices.ContainsFunc(r[number(m[1])-1].Pairs(), func(p *world.Pair) bool {
-			return slices.ContainsFunc(p.InFlight, func(p world.Packet) bool { return p.Sent.Step == number(m[2]) })
-		})
+	{regexp.MustCompile(`(\w+) crashed in step (\d+)`), func(r history, m []string) bool {
+		return r.step(m[2]).Kind == world.Crash && string(r.step(m[2]).Agent) == m[1]
 	}},
-	{regexp.MustCompile(`(?m)^(\w+) (cannot|could) (?:say|do) (\w+)(?: or \w+)*(?: (?:to|for) (\w+))?`), func(r history, m []string) bool {
+	{regexp.MustCompile(`\(step (\d+)\), while [^;]*? \(step (\d+)\) was still on its way`), func(r history, m []string) bool {
+		return r.inFlight(number(m[1])-1, func(p world.Packet) bool { return p.Sent.Step == number(m[2]) })
+	}},
+	{regexp.MustCompile(`(\w+) (cannot|could) (?:say|do|run) (\w+)(?: (?:to|for) (\w+))?(?::| again|, but need not)`), func(r history, m []string) bool {
 		return can(r[len(r)-1], m[1], m[3], m[4]) == (m[2] == "could")
 	}},
-	{regexp.MustCompile(`Until the tick of step (\d+), (\w+) could \w+ (\w+)(?: (?:to|for) (\w+))?`), func(r history, m []string) bool {
-		return can(r[number(m[1])-1], m[2], m[3], m[4]) && !can(r[number(m[1])], m[2], m[3], m[4])
+	{regexp.MustCompile(`(\w+) has (\w+) = (\w+)`), func(r history, m []string) bool {
+		end, agent := r[len(r)-1], model.AgentID(m[1])
+		if e := end.Event(); end.Role(agent) == nil || e.Overflow != nil || len(e.Failed) > 0 {
+			return true // those are about the middle of a step
+		}
+		v := end.Job().Variable(end.Role(agent), m[2])
+		return v.Domain.Format(end.Cell(agent, v)) == m[3]
 	}},
 	{regexp.MustCompile(`answered by \w+ \(step (\d+)\), which had (?:crossed|overtaken) it`), func(r history, m []string) bool {
-		return r[0].Job().Network.Order != job.Sync && r.step(m[1]).Kind == world.Say
+		return r[0].Job().Network.Order != job.Sync && len(r[number(m[1])].Event().Sent) > 0
 	}},
-	{regexp.MustCompile(`no move is enabled`), func(r history, _ []string) bool { return len(r[len(r)-1].Steps()) == 1 }},
 }
 
 // garbled finds a sentence with a part missing.
@@ -86,7 +98,7 @@ func verify(a explain.Account, uses map[*regexp.Regexp]int) error {
 	for _, c := range claims {
 		for _, m := range c.words.FindAllStringSubmatch(a.Cause, -1) {
 			if uses[c.words]++; !c.holds(a.End.History(), m) {
-				return fmt.Errorf("%q is false:\n%s", m[0], a.Chart().Text(0))
+				return fmt.Errorf("%q is false", m[0])
 			}
 		}
 	}
@@ -96,8 +108,9 @@ func verify(a explain.Account, uses map[*regexp.Regexp]int) error {
 func (r history) step(n string) world.Step { return r[number(n)].Event().Step }
 
 func (r history) said(m []string) bool {
-	s := r.step(m[3])
-	return s.Kind == world.Say && string(s.Agent) == m[1] && s.Move == m[2]
+	return slices.ContainsFunc(r[number(m[3])].Event().Sent, func(p world.Packet) bool {
+		return string(p.From) == m[1] && p.Utterance.SpeechAct.Label == m[2]
+	})
 }
 
 func (r history) count(fits func(world.Step) bool) (n int) {
@@ -120,7 +133,7 @@ func (r history) held(holder, peer, action string) (n int) {
 
 func can(s *world.State, agent, move, peer string) bool {
 	return slices.ContainsFunc(s.Steps(), func(step world.Step) bool {
-		return step.Kind <= world.Do && string(step.Agent) == agent && step.Move == move && (peer == "" || string(step.Peer) == peer)
+		return slices.Contains([]world.Kind{world.Say, world.Do, world.Act}, step.Kind) && string(step.Agent) == agent && step.Move == move && (peer == "" || string(step.Peer) == peer)
 	})
 }
 

@@ -1,24 +1,29 @@
 package explain
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
-	"github.com/sccheck/sccheck/world"
 )
 
-func (r *run) actsOf(pair *world.Pair) []*act {
-	a, b := pair.Records[0].Self, pair.Records[1].Self
-	return where(r.acts, func(x *act) bool { return x.commitment().Between(a, b) })
+// disputedActs lists the handlings of replies in the pair that breaks the property.
+func (t *teller) disputedActs() []*act {
+	pair := evidence.Violating(t.property.Kind, t.end)
+	return where(t.acts, func(a *act) bool { return a.commitment().Between(pair.Records[0].Self, pair.Records[1].Self) })
 }
 
-// consent explains the first change to a copy that did not rest on fresh utterances by both agents.
-func (t *teller) consent(pair *world.Pair) {
-	changes := where(t.actsOf(pair), func(a *act) bool { return a.gain() != 0 })
+// unconsented tells of the first change to a copy that did not rest on fresh utterances by both agents.
+func (t *teller) unconsented() (verdict string, why remark) {
+	changes := where(t.disputedActs(), func(a *act) bool {
+		return a.applies(model.Adopt) || a.applies(model.Discharge)
+	})
+	changes = append(where(changes, func(a *act) bool { return a.gain() != 0 }), where(changes, func(a *act) bool { return a.gain() == 0 })...)
 	for i, a := range changes {
 		proposal, verb := a.referent().proposal, "adopted"
-		if a.cancels() {
+		if a.applies(model.Discharge) {
 			verb = "cancelled"
 		}
 		if speaker := a.Utterance.SpeechAct.Speaker; proposal.SpeechAct.Speaker == speaker {
@@ -26,14 +31,12 @@ func (t *teller) consent(pair *world.Pair) {
 			if !a.speaking() {
 				whose = "its own"
 			}
-			t.say("%s has %s %s without %s consent.", a.agent, verb, a.commitment().Action, whose)
-			t.say("%s took %s to accept %s%s, but that was %s's own proposal: under `admit: literal` a reply may answer "+
-				"either party's.", a.agent, cite(a.Utterance), cite(proposal), when(a), speaker)
-			t.mark(a.step)
-			return
+			return fmt.Sprintf("%s has %s %s without %s consent", a.agent, verb, a.commitment().Action, whose),
+				remark{fmt.Sprintf("%s took %s to accept %s%s, but that was %s's own proposal: under `admit: %s` a reply may answer either party's",
+					a.agent, cite(a.Utterance), cite(proposal), when(a), speaker, a.before.Rules.Admit), a.step}
 		}
 		for _, b := range changes[:i] {
-			if b.agent != a.agent || b.Reply != a.Reply {
+			if b.agent != a.agent || b.Reply.Answers() != a.Reply.Answers() {
 				continue
 			}
 			twice, kind := proposal, "proposal"
@@ -42,33 +45,35 @@ func (t *teller) consent(pair *world.Pair) {
 			} else if b.referent().proposal != proposal {
 				continue
 			}
-			t.say("%s has %s %s twice (%s) on the strength of one %s.",
-				a.agent, verb, a.commitment().Action, steps(b.step, a.step), kind)
-			t.say("%s, and %s took the repeat for a new %s.", t.repeated(twice), a.agent, kind)
-			t.mark(t.arrivals(twice)[1])
-			return
+			return fmt.Sprintf("%s has %s %s twice (%s) on the strength of one %s", a.agent, verb, a.commitment().Action, steps(b.step, a.step), kind),
+				remark{fmt.Sprintf("%s took the repeat of %s for a new %s", a.agent, cite(twice), kind), t.arrivals(twice)[1]}
 		}
 	}
+	panic("explain: every copy has consent")
 }
 
-// unsound explains the first reply that an agent acted on although it was not sound.
-func (t *teller) unsound(pair *world.Pair) {
-	a := first(t.actsOf(pair), func(a *act) bool { return a.Outcome != pfp.Ignored && !a.Sound })
-	t.mark(a.step)
+// firstUnsound is the first reply that an agent acted on although it was not sound.
+func (t *teller) firstUnsound() *act {
+	return first(t.disputedActs(), func(a *act) bool { return a.Outcome != pfp.Ignored && !a.Sound })
+}
+
+func unsoundly(a *act) string {
 	if a.Outcome == pfp.Held {
-		t.say("%s held %s%s to ask what it answers, although that reply is not sound.", a.agent, cite(a.Utterance), when(a))
-	} else {
-		t.say("%s took %s to answer %s%s, although that reply is not sound.",
-			a.agent, cite(a.Utterance), cite(a.referent().proposal), when(a))
+		return fmt.Sprintf("%s held %s%s to ask what it answers, although that reply is not sound", a.agent, cite(a.Utterance), when(a))
 	}
-	t.say("In %s's record, %s.", a.agent, couldHaveAnswered(a))
+	return fmt.Sprintf("%s took %s to answer %s%s, although that reply is not sound", a.agent, cite(a.Utterance), cite(a.referent().proposal), when(a))
+}
+
+// unsound says why a reply was not sound.
+func (t *teller) unsound(a *act) {
+	t.remark(a.step, "%s's record shows that %s", a.agent, couldHaveAnswered(a))
 	for _, h := range rivals(a) {
 		// The last act is the one that counts, if the reply was held at first.
 		acts := where(t.acts, func(b *act) bool {
-			return b.agent == a.agent && b.At == h.At && b.Token == h.Token && b.step < a.step
+			return b.agent == a.agent && b.At == h.At && b.Token == h.Token && b.step <= a.step
 		})
 		if fate := spared(acts[len(acts)-1], a.Scope); fate != "" {
-			t.say("In fact %s had %s, but soundness counts only what a reply could have answered.", a.agent, fate)
+			t.remark(0, "In fact %s had %s, but soundness counts only what a reply could have answered", a.agent, fate)
 			return
 		}
 	}

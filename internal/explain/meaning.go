@@ -26,7 +26,7 @@ func Meanings(s *world.State) []pfp.Meaning {
 
 // label names the meanings of the utterance that led to a state.
 func label(s *world.State) string {
-	if e := s.Event(); e.Step.Kind == world.Say && len(e.Move.Say) == 0 {
+	if e := s.Event(); e.Step.Kind == world.Say && len(e.Move.Say) == 0 && len(s.Job().Commitments) > 0 {
 		return "plain message"
 	}
 	return strings.Join(distinct(each(Meanings(s), pfp.Meaning.String)), ", ")

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
+	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
@@ -11,6 +14,63 @@ import (
 
 // mostMisfires bounds a chain of replies of which each went wrong because of the one before.
 const mostMisfires = 3
+
+// misunderstandings remarks on the replies that went wrong, among those that bear on the property.
+func (t *teller) misunderstandings() {
+	switch t.property.Kind {
+	case job.SharedState, job.SameCommitments, job.Aligned:
+		c := evidence.Disputed(t.property.Kind, evidence.Violating(t.property.Kind, t.end))
+		surplus := func(a, b model.AgentID) int { return held(t.end.Record(a, b), c) - held(t.end.Record(b, a), c) }
+		guilty := first(t.replies, func(p *reply) bool {
+			ahead := surplus(p.said.agent, p.said.before.Peer)
+			return p.said.commitment() == c && (ahead*p.surplus() > 0 || ahead == 0 && p.splits())
+		})
+		if guilty != nil {
+			t.misfire(guilty)
+		}
+	case job.Consent:
+		_, why := t.unconsented()
+		t.remark(why.step, "%s", why.text)
+	case job.SoundReplies:
+		t.unsound(t.firstUnsound())
+	case job.Always, job.Never, job.Possible, job.Finally, job.Whenever, job.Handled, job.Assertions, job.InRange:
+		for _, p := range t.replies {
+			if len(t.told) < mostMisfires && !p.understood() && slices.ContainsFunc(t.evidence.Facts, func(f evidence.Fact) bool { return t.bears(p, f) }) {
+				t.misfire(p)
+			}
+		}
+	}
+}
+
+// bears reports whether a fact would be otherwise had a reply been understood.
+func (r *run) bears(p *reply, f evidence.Fact) bool {
+	push := evidence.Lean(r.push(p, f.Reading))
+	missed := f.Holder != p.said.agent && len(p.takes()) == 0
+	return push != evidence.Exact && !(missed && push == f.Lean) // had that one been taken, it would have been no better
+}
+
+// push is the way in which a reply, if it is taken as it was meant, moves a reading: 1, -1 or 0. A discharge counts even
+// if only its addressee had a copy to cancel.
+func (r *run) push(p *reply, q evidence.Reading) int {
+	said, gain := p.said, p.said.gain()
+	if slices.ContainsFunc(p.heard, (*act).cancels) {
+		gain = -1
+	}
+	switch {
+	case q.Kind != evidence.Query || !said.commitment().Between(q.Holder, q.Other):
+	case !q.Func.OfMove() && (q.Instance(r.end) != said.commitment() || q.Is(expr.Performed, expr.Failed)):
+	case q.Is(expr.Cancelled):
+		return max(-gain, 0)
+	case !q.Func.OfMove():
+		return gain
+	case said.referent().proposal.SpeechAct.Label != subject(r.end, q):
+	case q.Is(expr.Open, expr.Expired):
+		return -1
+	case q.Is(expr.Agreed) && said.accepts(), q.Is(expr.Refused) && !said.accepts():
+		return 1
+	}
+	return 0
+}
 
 // misfire says how a reply failed to do for its addressee what it did for its speaker. Where that goes back to an
 // earlier reply, it says so first. It says nothing of a reply that was understood or is still on its way.
@@ -27,20 +87,17 @@ func (t *teller) misfire(p *reply) {
 			t.mistaken(p.said, takes[0])
 		}
 		if len(takes) > 1 {
-			t.say("%s, but %s arrived %s (%s), and %s acted on it %s.", t.replied(p.said), noun(p.said),
+			t.remark(takes[1].step, "%s, but %s arrived %s (%s), and %s acted on it %s", t.replied(p.said), noun(p.said),
 				times(len(t.arrivals(p.said.Utterance))), steps(t.arrivals(p.said.Utterance)...), addressee, times(len(takes)))
-			t.mark(takes[1].step)
 		}
 	case held != nil:
 		t.heldForEver(held)
 	case len(p.heard) > 0:
 		ignored := first(p.heard, func(a *act) bool { return a.Outcome == pfp.Ignored })
 		why := t.whyNot(ignored, meant.proposal)
-		t.say("%s, but %s ignored %s%s: %s.", t.replied(p.said), addressee, noun(p.said), when(ignored), why)
-		t.mark(ignored.step)
+		t.remark(ignored.step, "%s, but %s ignored %s%s: %s", t.replied(p.said), addressee, noun(p.said), when(ignored), why)
 	case t.loss(p.said.Utterance) > 0:
-		t.say("%s, but %s was lost in step %d.", t.replied(p.said), noun(p.said), t.loss(p.said.Utterance))
-		t.mark(t.loss(p.said.Utterance))
+		t.remark(t.loss(p.said.Utterance), "%s, but %s was lost in step %d", t.replied(p.said), noun(p.said), t.loss(p.said.Utterance))
 	default:
 		t.told = t.told[:len(t.told)-1]
 	}
@@ -89,11 +146,10 @@ func (t *teller) heldForEver(held *act) {
 	opening := fmt.Sprintf("%s, but %s could not tell what was meant, and held the reply%s to ask",
 		t.replied(held.of.said), held.agent, when(held))
 	if lost.Packet == nil || t.asking(held) {
-		t.say("%s. It is still waiting for the answer.", opening)
+		t.remark(held.step, "%s; it is still waiting for the answer", opening)
 		return
 	}
-	t.say("%s. The %s was lost in step %d, so the reply is held for ever.", opening, lost.Packet.Kind, lost.Number)
-	t.mark(lost.Number)
+	t.remark(lost.Number, "%s; the %s was lost in step %d, so the reply is held for ever", opening, lost.Packet.Kind, lost.Number)
 }
 
 // asking reports whether an ask or a tell about a held reply is still owed or in flight at the end.
@@ -108,7 +164,6 @@ func (r *run) asking(held *act) bool {
 // mistaken explains an addressee that took another referent than the speaker.
 func (t *teller) mistaken(said, heard *act) {
 	meant, taken := said.referent(), heard.referent()
-	t.mark(heard.step)
 	if meant.proposal != taken.proposal {
 		why := t.whyNot(heard, meant.proposal)
 		if why == "" {
@@ -117,7 +172,7 @@ func (t *teller) mistaken(said, heard *act) {
 		if why == "" {
 			why = t.byRule(said, heard, meant.proposal, taken.proposal)
 		}
-		t.say("%s meant %s to answer %s, but %s matched it to %s%s: %s.",
+		t.remark(heard.step, "%s meant %s to answer %s, but %s matched it to %s%s: %s",
 			said.agent, cite(said.Utterance), cite(meant.proposal), heard.agent, cite(taken.proposal), when(heard), why)
 	}
 	if meant.copy != taken.copy {
@@ -132,7 +187,7 @@ func (t *teller) byRule(said, heard *act, meant, taken *model.Utterance) string 
 	case !mine.Ordered() || !theirs.Ordered():
 		return "both were open, and the reply does not say which it answers"
 	case mine != theirs:
-		return fmt.Sprintf("both were open, and %s takes %s but %s %s", said.agent, rule(mine), heard.agent, rule(theirs))
+		return fmt.Sprintf("both were open, and %s takes %s but %s %s", said.agent, preference(mine), heard.agent, preference(theirs))
 	}
 	why := "their records list the two in different orders"
 	if meant.Time.Step > taken.Time.Step {
@@ -149,10 +204,10 @@ func (t *teller) byRule(said, heard *act, meant, taken *model.Utterance) string 
 	case len(y) > 1:
 		why = t.repeated(taken)
 	}
-	return fmt.Sprintf("each takes %s, but %s", rule(mine), why)
+	return fmt.Sprintf("each takes %s, but %s", preference(mine), why)
 }
 
-func rule(m pfp.Match) string {
+func preference(m pfp.Match) string {
 	if m == pfp.MatchEarliestDeadline {
 		return "the one that ends first"
 	}
@@ -168,10 +223,10 @@ func (t *teller) otherCopy(said, heard *act) {
 	mine, theirs, what := said.referent().copy, heard.referent().copy, said.commitment().Action
 	switch {
 	case !said.cancels():
-		t.say("%s with no copy of %s to cancel, while %s cancelled its own%s: %s.",
+		t.remark(heard.step, "%s with no copy of %s to cancel, while %s cancelled its own%s: %s",
 			t.replied(said), what, heard.agent, when(heard), t.whyNoCopy(said, theirs))
 	case !heard.cancels():
-		t.say("%s and cancelled %s, but %s cancelled nothing%s: %s.",
+		t.remark(heard.step, "%s and cancelled %s, but %s cancelled nothing%s: %s",
 			t.replied(said), what, heard.agent, when(heard), t.whyNoCopy(heard, mine))
 	default:
 		why := t.whyNoCopy(heard, mine)
@@ -181,7 +236,7 @@ func (t *teller) otherCopy(said, heard *act) {
 		if why == "" {
 			why = copyByRule(said, heard)
 		}
-		t.say("%s and cancelled %s, but %s cancelled %s%s: %s.",
+		t.remark(heard.step, "%s and cancelled %s, but %s cancelled %s%s: %s",
 			t.replied(said), copyName(mine), heard.agent, copyName(theirs), when(heard), why)
 	}
 }
@@ -204,5 +259,8 @@ func copyByRule(said, heard *act) string {
 }
 
 func copyName(adoption model.Agreement) string {
+	if adoption.Acceptance == nil {
+		return "the copy held from the start"
+	}
 	return "the copy agreed in " + agreed(adoption)
 }

@@ -4,38 +4,27 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
-	"github.com/sccheck/sccheck/world"
 )
 
-// parted explains two records that differ. Only acceptances change copies, so one of them is to blame.
-func (t *teller) parted(pair *world.Pair, kind job.PropertyKind) {
-	a, b := pair.Records[0], pair.Records[1]
-	for _, sc := range slices.Concat(a.Image.Commitments, b.Image.Commitments) {
-		c := sc.Commitment
-		if n, m := held(a, c), held(b, c); n != m {
-			if n < m {
-				a, b, n, m = b, a, m, n
-			}
-			t.sayCounts(a.Self, b.Self, c.Action, n, m)
-			t.blame(c, func(p *reply) bool { return p.surplus() != 0 && p.surplus() > 0 == (p.said.agent == a.Self) })
-			return
-		}
+// parted says how two records differ.
+func (t *teller) parted() string {
+	pair := evidence.Violating(t.property.Kind, t.end)
+	a, b, c := pair.Records[0], pair.Records[1], evidence.Disputed(t.property.Kind, pair)
+	if held(a, c) < held(b, c) {
+		a, b = b, a
 	}
-	for _, sc := range slices.Concat(a.Image.Commitments, b.Image.Commitments) {
-		c := sc.Commitment
-		if kind == job.SharedState && len(unmatched(a.Copies(c), b.Copies(c)))+len(unmatched(b.Copies(c), a.Copies(c))) > 0 {
-			t.sayCopies(a, b, c)
-			t.blame(c, (*reply).splits)
-			return
-		}
+	switch n, m := held(a, c), held(b, c); {
+	case n == m:
+		return differentCopies(a, b, c)
+	case m > 0:
+		return fmt.Sprintf("%s holds %s %s, %s only %s", a.Self, c.Action, times(n), b.Self, times(m))
+	case n > 1:
+		return fmt.Sprintf("%s holds %s %s, %s not at all", a.Self, c.Action, times(n), b.Self)
 	}
-}
-
-func (t *teller) blame(c model.SocialCommitment, guilty func(*reply) bool) {
-	t.misfire(first(t.replies, func(p *reply) bool { return p.said.commitment() == c && guilty(p) }))
+	return fmt.Sprintf("%s holds %s, %s does not", a.Self, c.Action, b.Self)
 }
 
 func held(r pfp.Record, c model.SocialCommitment) int {
@@ -53,19 +42,8 @@ func unmatched[T comparable](these, those []T) []T {
 	return these
 }
 
-func (t *teller) sayCounts(more, fewer model.AgentID, what model.Action, n, m int) {
-	switch {
-	case m > 0:
-		t.say("%s holds %s %s, %s only %s.", more, what, times(n), fewer, times(m))
-	case n > 1:
-		t.say("%s holds %s %s, %s not at all.", more, what, times(n), fewer)
-	default:
-		t.say("%s holds %s, %s does not.", more, what, fewer)
-	}
-}
-
-// sayCopies says how two records differ that hold a commitment equally often.
-func (t *teller) sayCopies(a, b pfp.Record, c model.SocialCommitment) {
+// differentCopies says how two records differ that hold a commitment equally often.
+func differentCopies(a, b pfp.Record, c model.SocialCommitment) string {
 	alike := fmt.Sprintf("Neither %s nor %s holds %s any longer", a.Self, b.Self, c.Action)
 	if n := held(a, c); n == 1 {
 		alike = fmt.Sprintf("%s and %s both hold %s", a.Self, b.Self, c.Action)
@@ -78,21 +56,19 @@ func (t *teller) sayCopies(a, b pfp.Record, c model.SocialCommitment) {
 			a, b, x, y = b, a, y, x
 		}
 		if len(y) == 0 {
-			t.say("%s has adopted and cancelled %s, %s has never held it.", a.Self, c.Action, b.Self)
-			return
+			return fmt.Sprintf("%s has cancelled %s, %s has no record of it", a.Self, c.Action, b.Self)
 		}
-		t.say("%s, but %s has adopted it %s and %s only %s.", alike, a.Self, times(len(x)), b.Self, times(len(y)))
-		return
+		return fmt.Sprintf("%s, but %s has adopted it %s and %s only %s", alike, a.Self, times(len(x)), b.Self, times(len(y)))
 	}
 	adoption := func(s model.State) model.Agreement { return s.Adopt }
 	discharge := func(s model.State) model.Agreement { return s.Discharge }
 	if p, q, ok := firstDifference(x, y, adoption); ok {
-		t.say("%s, but they trace it to different utterances: %s.", alike, contrast(a.Self, p, b.Self, q))
-	} else if p, q, ok := firstDifference(x, y, discharge); ok {
-		t.say("%s, but they trace a discharge to different utterances: %s.", alike, contrast(a.Self, p, b.Self, q))
-	} else {
-		t.say("%s, but one discharge has cancelled a different copy in each record.", alike)
+		return fmt.Sprintf("%s, but they trace it to different utterances: %s", alike, contrast(a.Self, p, b.Self, q))
 	}
+	if p, q, ok := firstDifference(x, y, discharge); ok {
+		return fmt.Sprintf("%s, but they trace a discharge to different utterances: %s", alike, contrast(a.Self, p, b.Self, q))
+	}
+	return alike + ", but one discharge has cancelled a different copy in each record"
 }
 
 // firstDifference finds an agreement that only x has and one that only y has. Both have equally many.
@@ -110,9 +86,11 @@ func firstDifference(x, y []model.State, part func(model.State) model.Agreement)
 func contrast(a model.AgentID, p model.Agreement, b model.AgentID, q model.Agreement) string {
 	part := func(x model.Agreement) string {
 		switch {
-		case p.Acceptance == q.Acceptance:
+		case x.Acceptance == nil:
+			return "none"
+		case x.Proposal != nil && p.Acceptance == q.Acceptance:
 			return cite(x.Proposal)
-		case p.Proposal == q.Proposal:
+		case x.Proposal == nil || p.Proposal == q.Proposal:
 			return cite(x.Acceptance)
 		}
 		return cite(x.Proposal) + " and " + cite(x.Acceptance)

@@ -5,111 +5,200 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sccheck/sccheck/internal/culprit"
+	"github.com/sccheck/sccheck/internal/evidence"
+	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/rule"
+	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
 )
 
-// mostBlocks bounds the reasons given for why a run is stuck.
-const mostBlocks = 3
+// mostTurns bounds the turns that are followed in search of why a run is stuck.
+const mostTurns = 50
 
-// stuck says why a run may end with the facts as they are. It follows the moves that could change them, and those
-// that they wait for, to the ones that are blocked for a reason of their own.
-func (t *teller) stuck(ev *evidence) {
-	left := "no move is enabled"
-	moves := where(t.end.Steps(), func(s world.Step) bool { return s.Kind != world.Tick })
-	if names := distinct(each(moves, func(s world.Step) string { return s.Move })); len(names) > 0 {
-		left = fmt.Sprintf("the only %s, %s, %s optional",
-			number(len(names), "move left", "moves left"), some(names), number(len(names), "is", "are"))
+// stuck says why a run may end with the facts as they are. The best reason is one that some step of the run settled.
+func (t *teller) stuck() {
+	if blocks := t.blocks(); len(blocks) > 0 {
+		best := slices.MaxFunc(blocks, func(a, b blocked) int { return min(a.step, 1) - min(b.step, 1) })
+		t.remark(best.step, "%s", best.text)
 	}
-	t.say("The run can end here: nothing is in flight, time has run out, and %s.", left)
-	movers := t.allMovers(ev.facts)
-	eitherWay := ev.quiet || slices.ContainsFunc(ev.facts, func(f fact) bool { return f.lean == exact })
-	if len(movers) == 0 && len(ev.facts) > 0 && len(ev.facts) < mostFacts && !eitherWay {
-		t.say("No move of the job could make it true from here.")
+}
+
+// blockedBy tells of a move that one of some steps has blocked, and that the run without a culprit does make, unless it
+// is a crash that blocked it. It is zero if there is none.
+func (t *teller) blockedBy(c culprit.Culprit, steps []int) remark {
+	return first(t.blocks(), func(b blocked) bool {
+		inTrial := c.Without.End.Made(b.agent, b.peer, c.Without.End.Job().Move(b.Name))
+		helps := inTrial > t.end.Made(b.agent, b.peer, b.Move) || c.Kind == culprit.Crash && b.step == c.At
+		return helps && slices.Contains(steps, b.step) && !b.IsHandler()
+	}).remark
+}
+
+// blocked is a turn that cannot be taken, with the reason.
+type blocked struct {
+	turn
+	remark
+}
+
+// blocks follows the moves that could bring about what is awaited, and those that they wait for, to the ones that are
+// blocked for a reason of their own.
+func (t *teller) blocks() []blocked {
+	if !t.waitsForEnd() {
+		return nil
 	}
-	(&blockSearch{teller: t}).follow(nil, movers)
+	s, awaited := &blockSearch{teller: t, movers: movers{rule.Lower(t.end.Job()), t.end}}, t.evidence
+	if b, ok := t.property.Body.(*expr.Binary); ok && b.Op == expr.Implies && t.property.Kind == job.Finally {
+		awaited = evidence.Gather(t.end, b.Y, world.Frame{}) // to take away the premise is no help
+	}
+	s.follow(nil, s.movers.ofAll(awaited))
+	return s.found
 }
 
 type blockSearch struct {
 	*teller
-	seen  []turn
-	found int
+	movers movers
+	seen   []turn
+	found  []blocked
+}
+
+// block is why an agent does not take a turn at the end: a reason of its own, or else the turns that it waits for.
+type block struct {
+	reason  string
+	since   int // the step that settled it, if one did
+	awaited []turn
 }
 
 // follow explains the turns that the last of a path waits for. Each turn of the path waits for the next.
 func (s *blockSearch) follow(path, awaited []turn) {
-	if lost := where(awaited, func(t turn) bool { return s.lost(t) != nil }); len(lost) > 0 {
-		awaited = lost // that the others did not come is beside the point
-	}
 	for _, t := range awaited {
+		if slices.Contains(path, t) {
+			s.found = append(s.found, blocked{t, remark{text: s.waits(append(slices.Clip(path), t)) + ": they wait in a circle"}})
+		}
+		if slices.Contains(s.seen, t) || len(s.seen) >= mostTurns {
+			continue
+		}
+		s.seen = append(s.seen, t)
+		b, longer := s.block(t), append(slices.Clip(path), t)
 		switch {
-		case s.found >= mostBlocks:
-		case slices.Contains(path, t):
-			s.found = mostBlocks // other circles would only repeat the way here
-			s.say("%s: they wait in a circle.", s.waits(path, t))
-		case !slices.Contains(s.seen, t):
-			s.visit(path, t, awaited)
+		case b.reason == "":
+			s.follow(longer, where(b.awaited, func(other turn) bool { return other != t }))
+		case len(path) == 0:
+			s.found = append(s.found, blocked{t, remark{b.reason, b.since}})
+		default:
+			s.found = append(s.found, blocked{t, remark{s.waits(longer) + ", and " + b.reason, b.since}})
 		}
 	}
 }
 
-// visit explains a turn, together with the others of its agent that are blocked in the same way.
-func (s *blockSearch) visit(path []turn, t turn, others []turn) {
-	b, lost := s.block(t), s.lost(t)
-	alike := where(others, func(o turn) bool {
-		return o == t || b.reason != "" && lost == nil && !slices.Contains(s.seen, o) &&
-			o.agent == t.agent && o.peer == t.peer && o.step().Kind == t.step().Kind && s.block(o).reason == b.reason
-	})
-	s.seen = append(s.seen, alike...)
-	lapse := s.lapse(t)
-	if b.reason != "" || lost != nil || lapse > 0 {
-		if s.found++; len(path) > 0 {
-			s.say("%s.", s.waits(path, alike...))
-		}
-		path = nil
-	}
-	if lost != nil {
-		s.say("%s's %s to %s was lost in step %d.", t.agent, cite(lost), t.peer, s.loss(lost))
-		s.mark(s.loss(lost))
-	}
-	s.misfires(b.facts)
-	if b.reason != "" {
-		s.say("%s %s.", t.agent, strings.Replace(b.reason, "%s", s.making(alike...), 1))
-		s.mark(b.since)
-	}
-	if lapse > 0 {
-		s.say("Until the tick of step %d, %s could %s; an %s move may be put off, unlike a timely one.",
-			lapse, t.agent, s.making(t), t.move.Urgency)
-		s.mark(lapse)
-	}
-	s.follow(append(slices.Clip(path), t), where(b.awaited, func(o turn) bool { return o != t }))
-}
-
-// lost is an utterance of a turn that never arrived, or nil.
-func (r *run) lost(t turn) *model.Utterance {
-	return first(r.end.Record(t.agent, t.peer).Image.Witnessed, func(u *model.Utterance) bool {
-		return u.SpeechAct.Label == t.move.Name && r.loss(u) > 0
-	})
-}
-
-// lapse is the tick that took away an agent's last chance to take a turn, or 0 if that was no tick.
-func (r *run) lapse(t turn) int {
-	for _, s := range slices.Backward(r.states) {
-		if t.enabled(s) {
-			if s == r.end || r.event(s.Len()+1).Step.Kind != world.Tick {
-				break
-			}
-			return s.Len() + 1
-		}
-	}
-	return 0
-}
-
-func (r *run) waits(path []turn, awaited ...turn) string {
-	whose := func(t ...turn) string { return fmt.Sprintf("%s's %s", t[0].agent, r.naming(t...)) }
-	names := append(each(path, func(t turn) string { return whose(t) }), whose(awaited...))
-	if n := len(names); n > 5 {
+func (s *blockSearch) waits(path []turn) string {
+	names := each(path, func(t turn) string { return fmt.Sprintf("%s's %s", t.agent, s.naming(t.Move, t.Name, t.peer)) })
+	if n := len(names); n > 4 {
 		return fmt.Sprintf("%s waits, by way of %d other moves, for %s", names[0], n-2, names[n-1])
 	}
 	return names[0] + " waits for " + strings.Join(names[1:], ", which waits for ")
+}
+
+func (s *blockSearch) block(t turn) block {
+	if t.IsHandler() {
+		return s.blockOfHandler(t)
+	}
+	step := culprit.StepOf(t.Move, t.agent, t.peer)
+	cannot := fmt.Sprintf("%s cannot %s: ", t.agent, s.making(step))
+	o := s.end.Obstacle(step)
+	if o == nil {
+		return block{reason: fmt.Sprintf("%s could %s, but need not: that move is %s", t.agent, s.making(step), t.Urgency)}
+	}
+	// A reply with nothing to answer would not be helped by its guard.
+	for _, token := range where(t.Say, func(t job.Token) bool { return t.Reply != nil }) {
+		proposals, now := s.answerable(t, token.Reply), s.end.Clock(t.By)
+		if len(proposals) == 0 {
+			return s.awaiting(s.movers.senders(t.peer, t.agent, func(m *job.Message) bool { return proposes(m, token.Reply.Operation) }),
+				fmt.Sprintf("%sno move of %s proposes to %s %s", cannot, t.peer, token.Reply.Operation.Kind, token.Reply.Operation.Commitment.Name))
+		}
+		if !slices.ContainsFunc(proposals, func(p pfp.Proposal) bool { return p.Open(now) }) {
+			reason, since := s.spent(t.agent, proposals)
+			if guard := s.guardInWindow(step, proposals[len(proposals)-1]); guard != nil && since == 0 {
+				reason += ", for " + obstacle(guard, past, t.agent)
+				since = lastChange(guard.During, evidence.OfObstacle(guard).Facts)
+			}
+			return block{reason: cannot + reason, since: since}
+		}
+	}
+	// It waits for others only if each thing in its way could still change, and none was made so by a step of the run.
+	parts := []*evidence.Evidence{evidence.OfObstacle(o)}
+	if o.Kind == world.GuardFalse {
+		unmet := where(expr.Conjuncts(t.When), func(e expr.Expr) bool { return s.end.Eval(e, o.Frame) == 0 })
+		parts = each(unmet, func(e expr.Expr) *evidence.Evidence { return evidence.Gather(s.end, e, o.Frame) })
+	}
+	for _, part := range parts {
+		if since := lastChange(s.end, part.Facts); since > 0 || len(s.movers.ofAll(part)) == 0 {
+			return block{reason: cannot + obstacleBy(o, part, present, t.agent), since: since}
+		}
+	}
+	return block{awaited: s.movers.ofAll(parts[0])}
+}
+
+// blockOfHandler says why a handler did not run when its message last came, or else that it waits for one.
+func (s *blockSearch) blockOfHandler(t turn) block {
+	if t.OnRestart {
+		return block{}
+	}
+	for _, at := range slices.Backward(s.states[1:]) {
+		e := at.Event()
+		if !arrives(e) || e.Step.Agent != t.agent || e.Step.Peer != t.peer || e.Step.Move != t.On.Name {
+			continue
+		}
+		came := fmt.Sprintf("when %s reached %s (step %d), it", s.label(*e.Packet), t.agent, e.Number)
+		if o := first(evidence.Blocked(at), func(o *world.Obstacle) bool { return o.Move == t.Move }); o != nil {
+			return block{reason: fmt.Sprintf("%s could not run %s, for %s", came, t.Name, obstacle(o, past, t.agent)), since: e.Number}
+		}
+		if e.Move != nil && e.Move != t.Move {
+			return block{reason: fmt.Sprintf("%s ran %s and not %s", came, e.Move.Name, t.Name), since: e.Number}
+		}
+		break
+	}
+	return s.awaiting(s.movers.senders(t.peer, t.agent, func(m *job.Message) bool { return m == t.On }),
+		fmt.Sprintf("%s cannot run %s: no move of %s sends %s", t.agent, t.Name, t.peer, t.On.Name))
+}
+
+func (s *blockSearch) awaiting(turns []turn, otherwise string) block {
+	if len(turns) == 0 {
+		return block{reason: otherwise}
+	}
+	return block{awaited: turns}
+}
+
+// answerable is the proposals in the record of a turn's agent that a reply could ever have been about.
+func (r *run) answerable(t turn, reply *job.Reply) []pfp.Proposal {
+	record, op := r.end.Record(t.agent, t.peer), reply.Operation
+	return where(record.Proposals, func(p pfp.Proposal) bool {
+		return mayAnswer(record, p, t.peer, reply.Accepts) && p.Proposing.Kind == op.Kind && r.end.Commitment(p.Proposing.Commitment) == op.Commitment
+	})
+}
+
+// guardInWindow is the guard that kept a reply back at the last moment of a proposal's window, or nil if none did.
+func (r *run) guardInWindow(reply world.Step, p pfp.Proposal) *world.Obstacle {
+	for _, s := range slices.Backward(r.states[p.At.Step:]) {
+		if p.Open(s.Clock(s.Role(reply.Agent))) {
+			if o := s.Obstacle(reply); o != nil && o.Kind == world.GuardFalse {
+				return o
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// spent says what became of the last of some proposals, of which none is open, and in which step if that was an answer.
+func (r *run) spent(agent model.AgentID, proposals []pfp.Proposal) (reason string, step int) {
+	p := proposals[len(proposals)-1]
+	if p.Answer == pfp.Unanswered {
+		return fmt.Sprintf("the window %s of %s has ended with no answer", window(p.Reply), cite(p.Utterance)), 0
+	}
+	answer := first(r.acts, func(a *act) bool {
+		return a.agent == agent && a.Outcome == pfp.Taken && a.Taken.Proposal == p.At.Step && a.Reply.Answers() == p.Proposing
+	})
+	return fmt.Sprintf("%s is already answered by %s", cite(p.Utterance), cite(answer.Utterance)), answer.step
 }

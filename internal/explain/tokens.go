@@ -118,9 +118,16 @@ func (a *act) effect() string {
 // proposals is those of the reply's operation that the agent had on record, and that the reply may be about.
 func (a *act) proposals() []pfp.Proposal {
 	return where(a.before.Proposals, func(p pfp.Proposal) bool {
-		theirs := p.Utterance.SpeechAct.Speaker == a.Utterance.SpeechAct.Addressee
-		return p.Proposing == a.Reply.Answers() && (!a.released || p.At.Step < a.At.Step) && (theirs || a.before.Rules.Admit == pfp.AdmitLiteral)
+		return p.Proposing == a.Reply.Answers() && a.knew(p.Witnessing) && mayAnswer(a.before, p, a.Utterance.SpeechAct.Addressee, a.accepts())
 	})
+}
+
+// knew reports whether the agent had witnessed something in its record when it first witnessed the reply.
+func (a *act) knew(w pfp.Witnessing) bool { return w.At.Before(a.At) }
+
+// mayAnswer reports whether a record lets a reply to an addressee be about a proposal.
+func mayAnswer(r pfp.Record, p pfp.Proposal, addressee model.AgentID, accepts bool) bool {
+	return p.Utterance.SpeechAct.Speaker == addressee || r.Rules.Admit.OwnInScope(accepts)
 }
 
 // briefly says in a few words why a reply was ignored.

@@ -15,6 +15,9 @@ import (
 // some lists items in a sentence.
 func some(items []string) string { return english.And(abridged(items)) }
 
+// joined lists clauses in a sentence.
+func joined(clauses []string) string { return strings.Join(abridged(clauses), "; ") }
+
 // abridged only counts the items after the first few.
 func abridged(items []string) []string {
 	const few = 3

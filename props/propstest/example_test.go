@@ -31,7 +31,7 @@ func ExampleCheck() {
 	})
 	// Output:
 	// FAIL by-post: same_commitments is violated, but is expected to hold
-	// runner holds errand, boss does not.
+	// runner accepted order at tick 0 (agree, step 3), but boss ignored the acceptance in step 5: it arrived too late, at tick 1, after the window [0,0].
 }
 
 func ExampleSimulate() {
@@ -40,7 +40,7 @@ func ExampleSimulate() {
 	})
 	// Output:
 	// FAIL errand: same_commitments is violated, but is expected to hold
-	// runner1 holds errand, boss does not.
+	// runner1 accepted order at tick 3 (agree, step 5), but boss ignored the acceptance: it arrived too late, at 4 by boss's clock, after the window [1,3]; that clock is 1 tick ahead of runner1's.
 }
 
 // The run was saved by `sccheck check --out`. The variant mends the fault.
@@ -54,7 +54,7 @@ func ExampleReplay() {
 	// Output:
 	// PASS
 	// FAIL by-post: testdata/too-late.json still violates same_commitments
-	// runner holds errand, boss does not.
+	// runner accepted order at tick 0 (agree, step 3), but boss ignored the acceptance in step 5: it arrived too late, at tick 1, after the window [0,0].
 }
 
 // eager agrees to every order, and never looks at the clock.

@@ -12,7 +12,7 @@ import (
 // whyNot says why an agent could not take a reply to answer a proposal. It is empty if the agent could.
 func (t *teller) whyNot(a *act, proposal *model.Utterance) string {
 	entries := where(a.before.Proposals, func(p pfp.Proposal) bool {
-		return p.Utterance == proposal && p.Proposing == a.Reply.Answers() && p.At.Step < a.At.Step
+		return p.Utterance == proposal && p.Proposing == a.Reply.Answers() && a.knew(p.Witnessing)
 	})
 	switch {
 	case len(entries) == 0:
@@ -69,7 +69,7 @@ func (r *run) outside(a *act, p pfp.Proposal) string {
 		if skew < 0 {
 			way, skew = "behind", -skew
 		}
-		why += fmt.Sprintf(". That clock is %s %s %s's", english.Counted(int(skew), "tick"), way, a.before.Peer)
+		why += fmt.Sprintf("; that clock is %s %s %s's", english.Counted(int(skew), "tick"), way, a.before.Peer)
 	}
 	return why
 }
@@ -94,8 +94,7 @@ func (t *teller) answered(a *act, proposal *model.Utterance) string {
 	}
 	why := fmt.Sprintf("%s already had %s as answered by %s", a.agent, cite(proposal), by)
 	if proposal.SpeechAct.Speaker == a.agent && len(t.arrivals(proposal)) > 1 {
-		t.say("%s, and counted as a new proposal each time.", t.repeated(proposal))
-		t.mark(t.arrivals(proposal)[1])
+		t.remark(t.arrivals(proposal)[1], "%s took the repeat of %s for a new proposal", proposal.SpeechAct.Addressee, cite(proposal))
 	}
 	return why
 }
@@ -112,7 +111,7 @@ func (r *run) crossed(p, q *reply) bool {
 // rivals is the earlier replies that had a proposal of this one's scope in theirs.
 func rivals(a *act) []pfp.Handling {
 	return where(a.before.Replies, func(h pfp.Handling) bool {
-		return h.At.Step < a.At.Step && h.Reply.Answers() == a.Reply.Answers() &&
+		return a.knew(h.Witnessing) && h.Reply.Answers() == a.Reply.Answers() &&
 			slices.ContainsFunc(h.Scope, func(w pfp.Witnessing) bool { return slices.Contains(a.Scope, w) })
 	})
 }
@@ -141,6 +140,9 @@ func (t *teller) whyNoCopy(a *act, adoption model.Agreement) string {
 	copies := where(a.before.Copies(a.commitment()), func(s model.State) bool { return s.Adopt == adoption })
 	if slices.ContainsFunc(copies, func(s model.State) bool { return s.Status.Accepted() }) {
 		return ""
+	}
+	if adoption.Proposal == nil || t.end.Role(a.agent).Crash != nil && len(copies) == 0 || len(copies) > 0 && copies[0].Discharge.Proposal == nil {
+		return fmt.Sprintf("%s did not hold that copy", a.agent) // no reply is to blame
 	}
 	source := func(u *model.Utterance) *reply {
 		return first(t.replies, func(p *reply) bool { return p.said.Utterance == u && p.said.commitment() == a.commitment() })

@@ -1,0 +1,208 @@
+// Package culprit finds by experiment what a fault is owed to. Each suspect is a mishap or a race in the run. It is a
+// culprit if the run, tried again without it and then left to go on undisturbed, no longer shows the fault.
+package culprit
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/world"
+)
+
+// mostCulprits bounds those of one run.
+const mostCulprits = 3
+
+// Kind is a kind of culprit.
+type Kind uint8
+
+// The kinds of culprit.
+const (
+	Lost       Kind = iota // a message
+	Duplicated             // a message
+	Crash                  // of an agent
+	Overtaken              // a message arrived before an earlier one
+	Crossed                // an agent spoke or acted while news that would have changed its mind was on its way
+	Late                   // a message missed its window or its deadline
+	Timeout                // a move that waits for time gave up on something that was still coming
+	Unhandled              // a message arrived, and nothing acted on it
+	Mismatched             // two agents took different referents
+	Silent                 // an optional move was not made
+)
+
+func (k Kind) String() string {
+	return [...]string{
+		"lost", "duplicated", "crash", "overtaken", "crossed", "late", "timeout", "unhandled", "mismatched", "silent",
+	}[k]
+}
+
+// IsMishap reports whether a culprit of this kind is a step of its own, which a job can rule out.
+func (k Kind) IsMishap() bool { return k == Lost || k == Duplicated || k == Crash }
+
+// Culprit is something in a run without which it would not show its fault.
+type Culprit struct {
+	Kind  Kind
+	Steps []int // those to look at, in order
+
+	// At is the step in which it happened: the mishap, the arrival that came first or was not handled, the move that did
+	// not wait, or the tick at which time ran out. For an optional move, it is the one that made it possible, or 0.
+	At int
+
+	// What was lost, repeated, not handled or misread, or what was still to come at that step: a message, or else a move
+	// or a restart.
+	Packet  *world.Packet
+	Pending world.Step
+
+	Obstacle *world.Obstacle // to the move that would have acted on an Unhandled message
+	Without  *Trial
+
+	edits []edit // ways to take it out of the run, of which one must work
+	fits  func(*Trial) bool
+}
+
+// Finding is what the experiments showed.
+type Finding struct {
+	Culprits []Culprit // the one that says most first
+	Complete bool      // every suspect that could have changed the list was tried
+	Skewed   bool      // there is no culprit, but the run does not show the fault if all clocks agree
+}
+
+// Find looks for the culprits of a run that violates a property. Its work is bounded by the length of the run, and its
+// answer depends on nothing else unless the context ends.
+func Find(ctx context.Context, p *job.Property, end *world.State) Finding {
+	l := newLab(ctx, p, end)
+	found := l.oneByOne(l.lineUp(), edit{})
+	if len(found) == 0 {
+		found = l.together()
+	}
+	if len(found) == 0 && !l.waitsForEnd() {
+		// The job has some other way to the fault. What counts is then how this run came to it.
+		found = l.oneByOne(slices.DeleteFunc(l.lineUp(), func(s line) bool { return !s.blatant }), edit{unfinished: true})
+	}
+	skewed := len(found) == 0 && slices.ContainsFunc(l.job().Roles, func(r *job.Role) bool { return r.Clock != 0 }) &&
+		l.try(edit{oneClock: true}) != nil
+	return Finding{Culprits: found, Complete: !l.exhausted(), Skewed: skewed}
+}
+
+// oneByOne finds the suspects that are culprits each by itself.
+func (l *lab) oneByOne(lines []line, common edit) (found []Culprit) {
+	for _, line := range lines {
+		if len(found) > 0 && line.alone {
+			continue
+		}
+		for suspect := range line.suspects {
+			if len(found) == mostCulprits || l.exhausted() {
+				break
+			}
+			if addsTo(found, suspect) && l.convict(&suspect, common) {
+				found = append(found, suspect)
+			}
+		}
+	}
+	return found
+}
+
+// line is suspects of one sort.
+type line struct {
+	suspects iter.Seq[Culprit]
+	alone    bool // they say little, and are tried only while there is no culprit
+	blatant  bool // they are out of the ordinary, whatever comes of them
+}
+
+// lineUp orders the suspects by how much they say. A fault often needs both a mishap that the protocol is meant to
+// survive and a race that it then loses, and the race says more unless the mishap destroyed something.
+func (l *lab) lineUp() []line {
+	return []line{
+		{suspects: l.crashes(true), blatant: true},
+		{suspects: l.duplicates, blatant: true},
+		{suspects: l.overtakings(true), blatant: true},
+		{suspects: l.crashes(false), blatant: true},
+		{suspects: l.losses, blatant: true},
+		{suspects: l.mismatches, blatant: true, alone: true},
+		{suspects: l.timeouts(timeout{awaited: true, justBefore: true})},
+		{suspects: l.skews, blatant: true},
+		{suspects: l.missedDeadlines},
+		{suspects: l.timeouts(timeout{awaited: true})},
+		{suspects: l.delays, alone: true},
+		{suspects: l.crossings(crossing{mutual: true, needed: true, decisive: true})},
+		{suspects: l.crossings(crossing{mutual: true, needed: true})},
+		{suspects: l.timeouts(timeout{justBefore: true}), alone: true},
+		{suspects: l.timeouts(timeout{}), alone: true},
+		{suspects: l.unhandled},
+		{suspects: l.crossings(crossing{mutual: true}), alone: true},
+		{suspects: l.crossings(crossing{decisive: true}), alone: true},
+		{suspects: l.overtakings(false), alone: true},
+		{suspects: l.crossings(crossing{}), alone: true},
+		{suspects: l.silences, alone: true},
+		{suspects: l.unread, alone: true},
+	}
+}
+
+// addsTo reports whether a suspect would say something that the culprits do not. One race can be seen in many ways.
+func addsTo(culprits []Culprit, s Culprit) bool {
+	samePacket := func(c Culprit) bool { return c.Packet != nil && s.Packet != nil && c.Packet.Sent == s.Packet.Sent }
+	switch {
+	case len(culprits) == 0 || s.Kind.IsMishap():
+		return true
+	case s.Kind == Unhandled:
+		return culprits[len(culprits)-1].Kind != Unhandled &&
+			slices.ContainsFunc(culprits, func(c Culprit) bool { return samePacket(c) || c.At == s.At })
+	}
+	return !slices.ContainsFunc(culprits, func(c Culprit) bool {
+		triggers := c.Kind == Overtaken && s.Kind == Timeout
+		return c.Kind == s.Kind || !c.Kind.IsMishap() && !triggers && (samePacket(c) || s.Kind != Overtaken)
+	})
+}
+
+// convict tries the run without a suspect, and with some other changes.
+func (l *lab) convict(suspect *Culprit, others edit) bool {
+	for _, e := range suspect.edits {
+		if t := l.try(e.and(others)); t != nil && (suspect.fits == nil || suspect.fits(t)) {
+			suspect.Without = t
+			return true
+		}
+	}
+	return false
+}
+
+// together finds culprits of which each would do the harm without the others: mishaps, and perhaps one race.
+func (l *lab) together() []Culprit {
+	mishaps := slices.Concat(
+		slices.Collect(l.crashes(true)), slices.Collect(l.crashes(false)), slices.Collect(l.duplicates), slices.Collect(l.losses))
+	without := func(all []Culprit) (e edit) {
+		for _, c := range all {
+			e = e.and(c.edits[0])
+		}
+		return e
+	}
+	if len(mishaps) == 0 {
+		return nil
+	}
+	found, fixed := mishaps, 0
+	trial := l.try(without(found))
+	for _, line := range l.lineUp() {
+		for suspect := range line.suspects {
+			if trial != nil || l.exhausted() {
+				break
+			}
+			if !suspect.Kind.IsMishap() && l.convict(&suspect, without(mishaps)) {
+				suspect.edits = []edit{suspect.Without.edit}
+				found, fixed, trial = append([]Culprit{suspect}, mishaps...), 1, suspect.Without
+			}
+		}
+	}
+	if trial == nil {
+		return nil
+	}
+	for i := len(found) - 1; i >= fixed && fixed == 0; i-- {
+		fewer := slices.Delete(slices.Clone(found), i, i+1)
+		if t := l.try(without(fewer)); t != nil {
+			found, trial = fewer, t
+		}
+	}
+	for i := range found {
+		found[i].Without = trial
+	}
+	return found[:min(len(found), mostCulprits)]
+}

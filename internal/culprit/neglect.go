@@ -1,0 +1,158 @@
+package culprit
+
+import (
+	"slices"
+
+	"github.com/sccheck/sccheck/internal/evidence"
+	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/rule"
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/pfp"
+	"github.com/sccheck/sccheck/world"
+)
+
+// mismatches suspects the first reply that its two agents took to be about different things.
+func (l *lab) mismatches(yield func(Culprit) bool) {
+	type token struct {
+		*model.Utterance
+		index int
+	}
+	meant := map[token]pfp.Name{}
+	for _, s := range l.states[1:] {
+		e := s.Event()
+		for _, receipt := range e.Receipts {
+			for _, h := range receipt.Replies {
+				if h.Outcome != pfp.Taken {
+					continue
+				}
+				reply, taken := token{h.Utterance, h.Token}, referent(s.Record(receipt.Agent, receipt.Peer), h)
+				said, heard := meant[reply]
+				if !heard {
+					meant[reply] = taken
+				} else if said.Proposal != taken.Proposal || said.Copy != taken.Copy && said.Token == taken.Token {
+					steps := inOrder(h.Utterance.Time.Step, e.Number)
+					yield(Culprit{Kind: Mismatched, Steps: steps, At: e.Number, Packet: packetOf(e, h.Utterance), edits: []edit{{matchID: true}}})
+					return
+				}
+			}
+		}
+	}
+}
+
+// referent names what a reply was taken to be about. Its Token is 1 if there was a copy to cancel.
+func referent(r pfp.Record, h pfp.Handling) pfp.Name {
+	i := slices.IndexFunc(h.Candidates, func(p pfp.Proposal) bool { return p.At.Step == h.Taken.Proposal && p.At.Part == h.Taken.Part })
+	name := pfp.Name{Proposal: h.Candidates[i].Utterance}
+	if h.Taken.Copy > 0 {
+		name.Token, name.Copy = 1, r.Copies(h.Reply.Answers().Commitment)[h.Taken.Copy-1].Adopt
+	}
+	return name
+}
+
+// unhandled suspects each message that no handler took, or only one that did nothing, with each guard that was in the way.
+func (l *lab) unhandled(yield func(Culprit) bool) {
+	for e := range l.latestFirst {
+		if !arrives(e) || !e.Unhandled && !idle(e) {
+			continue
+		}
+		for _, o := range evidence.Blocked(l.states[e.Number]) {
+			edits := []edit{{force: force{step: e.Number, move: o.Move.Name}}}
+			if l.property.Kind == job.Handled && e.Number == l.end().Len() { // it is the fault itself, whatever would follow
+				edits = []edit{{force: edits[0].force, unfinished: true}, {omit: []int{e.Number}, unfinished: true}}
+			}
+			if !yield(Culprit{Kind: Unhandled, Steps: []int{e.Number}, At: e.Number, Packet: e.Packet, Obstacle: o, edits: edits}) {
+				return
+			}
+		}
+	}
+}
+
+// idle reports whether a step made a move that had no effect.
+func idle(e world.Event) bool {
+	return e.Move != nil && e.Move.Do == nil && len(e.Sent)+len(e.Changes)+len(e.Failed) == 0 && e.Overflow == nil
+}
+
+// unread suspects each message that nothing in the job reads, with each blocked move that might have answered it.
+func (l *lab) unread(yield func(Culprit) bool) {
+	if !l.waitsForEnd() {
+		return
+	}
+	for e := range l.latestFirst {
+		if e.Packet == nil || l.arrival(*e.Packet) != e.Number || isRead(l.program, e.Packet.Utterance.SpeechAct.Label) {
+			continue
+		}
+		for _, m := range l.job().Moves {
+			if m.IsHandler() || m.By != l.end().Role(e.Packet.To) || m.To != l.end().Role(e.Packet.From) {
+				continue
+			}
+			o := l.states[e.Number].Obstacle(StepOf(m, e.Packet.To, e.Packet.From))
+			answered := edit{force: force{e.Number + 1, m.Name, e.Packet.To, e.Packet.From}}
+			if o != nil && !yield(Culprit{Kind: Unhandled, Steps: []int{e.Number}, At: e.Number, Packet: e.Packet, Obstacle: o, edits: []edit{answered}}) {
+				return
+			}
+		}
+	}
+}
+
+// isRead reports whether the arrival of a message can make any difference to a move or a property.
+func isRead(program *rule.Program, name string) bool {
+	m := program.Message(name)
+	reads := func(places rule.Places) bool { return places.Has(rule.Received, m.Index) }
+	return len(m.Say)+len(m.Handlers)+len(m.Sightings) > 0 ||
+		slices.ContainsFunc(program.Rules, func(r *rule.Rule) bool {
+			return reads(r.Reads) || r.Role == m.Receiver && r.Reads.Has(rule.Age, m.Index)
+		}) ||
+		slices.ContainsFunc(program.Job.Properties, func(p *job.Property) bool {
+			return p.Body != nil && reads(program.Reads(p.Body)) || p.Eventually != nil && reads(program.Reads(p.Eventually))
+		})
+}
+
+// silences suspects each optional handler that was passed over. Where the fault is that something never happens, it
+// also suspects each optional move that is still possible at the end, or was until some tick.
+func (l *lab) silences(yield func(Culprit) bool) {
+	if l.waitsForEnd() && l.end().Final() && !l.unmadeAt(l.end().Len()+1, yield) {
+		return
+	}
+	for e := range l.latestFirst {
+		if l.waitsForEnd() && e.Step.Kind == world.Tick && !l.unmadeAt(e.Number, yield) {
+			return
+		}
+		if e.Move != nil || e.Unhandled || !arrives(e) && e.Step.Kind != world.Restart {
+			continue
+		}
+		for _, m := range l.job().Moves {
+			step := e.Step
+			step.Handler = m.Name
+			if m.IsHandler() && m.Urgency == job.Optional && l.states[e.Number-1].Obstacle(step) == nil &&
+				!yield(Culprit{Kind: Silent, Steps: []int{e.Number}, At: e.Number, Pending: step, edits: []edit{{force: force{step: e.Number, move: m.Name}}}}) {
+				return
+			}
+		}
+	}
+}
+
+// unmadeAt yields the optional moves whose last chance is just before a step.
+func (l *lab) unmadeAt(before int, yield func(Culprit) bool) bool {
+	l.spend(1)
+	for _, step := range enabledMoves(l.states[before-1]) {
+		lasts := before < len(l.states)-count(l.property.Timed) && l.states[before].Obstacle(step) == nil
+		if !optional(l.job(), step) || lasts {
+			continue
+		}
+		since := before - 1
+		for since > 0 && l.spend(1) && l.states[since-1].Obstacle(step) == nil {
+			since--
+		}
+		if !yield(Culprit{Kind: Silent, Steps: inOrder(since), At: since, Pending: step, edits: []edit{inserted(before, step)}, fits: l.delivers}) {
+			return false
+		}
+	}
+	return true
+}
+
+// delivers reports whether a trial brings about what the property asks for, and does not just take away its premise.
+func (l *lab) delivers(t *Trial) bool {
+	b, ok := t.End.Job().Property(l.property.Name).Body.(*expr.Binary)
+	return !ok || l.property.Kind != job.Finally || b.Op != expr.Implies || t.End.Value(b.Y) != 0
+}

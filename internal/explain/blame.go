@@ -1,0 +1,263 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sccheck/sccheck/internal/culprit"
+	"github.com/sccheck/sccheck/internal/english"
+	"github.com/sccheck/sccheck/internal/evidence"
+	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
+	"github.com/sccheck/sccheck/pfp"
+	"github.com/sccheck/sccheck/world"
+)
+
+// blame tells of the first culprit, names the others, and goes on to what came of it.
+func (t *teller) blame(culprits []culprit.Culprit) (story []string, marked []int) {
+	c, lead := culprits[0], t.lead(culprits[0])
+	// Where a reply went wrong in the culprit's own step, the account of that reply says more.
+	i := slices.IndexFunc(t.remarks, func(r remark) bool { return slices.Contains(c.Steps, r.step) })
+	if i >= 0 && slices.Contains([]culprit.Kind{culprit.Lost, culprit.Late, culprit.Mismatched}, c.Kind) {
+		lead = t.remarks[i].text
+		t.remarks = slices.Delete(t.remarks, i, i+1)
+	}
+	// Those that follow from the first are told among its consequences.
+	follows := func(other culprit.Culprit) bool {
+		return other.At >= c.At && !other.Kind.IsMishap() && len(t.remarks) == 0
+	}
+	if others := where(culprits[1:], func(other culprit.Culprit) bool { return !follows(other) }); len(others) > 0 {
+		lead += "; it also took " + english.And(each(others, t.name))
+	}
+	for _, c := range culprits {
+		marked, t.cited = append(marked, c.Steps...), append(t.cited, c.At)
+		if c.Packet != nil {
+			t.cited = append(t.cited, c.Packet.Sent.Step)
+		}
+	}
+	if len(t.remarks) == 0 {
+		t.consequences(c, where(culprits[1:], follows))
+	}
+	if t.waitsForEnd() && (c.Kind == culprit.Lost || c.Kind == culprit.Crash) {
+		t.notRepeated(c)
+	}
+	story = []string{lead}
+	for _, r := range t.remarks[:min(len(t.remarks), mostLines-2)] {
+		story, t.cited = append(story, r.text), append(t.cited, r.step)
+	}
+	return story, marked
+}
+
+// lead is a sentence that says what a culprit is.
+func (t *teller) lead(c culprit.Culprit) string {
+	switch c.Kind {
+	case culprit.Lost:
+		return fmt.Sprintf("%s to %s was lost in step %d", t.mention(*c.Packet), c.Packet.To, c.At)
+	case culprit.Duplicated:
+		again := t.arrivals(c.Packet.Utterance)
+		if t.cited = append(t.cited, again...); c.Packet.Kind != pfp.Said {
+			return fmt.Sprintf("%s to %s was duplicated in step %d", t.mention(*c.Packet), c.Packet.To, c.At)
+		}
+		return fmt.Sprintf("%s was duplicated, and reached %s %s (%s)", t.mention(*c.Packet), c.Packet.To, times(len(again)), steps(again...))
+	case culprit.Crash:
+		return t.crash(c.At)
+	case culprit.Overtaken:
+		later := *t.event(c.At).Packet
+		earlier := t.mentionBy(later.From, *c.Packet)
+		if c.Packet.To != later.To {
+			earlier += fmt.Sprintf(", which went by %s,", c.Packet.To)
+		}
+		return fmt.Sprintf("%s overtook %s on the way to %s, and arrived first (step %d)", t.mention(later), earlier, later.To, c.At)
+	case culprit.Crossed:
+		return t.crossing(c)
+	case culprit.Late:
+		return t.lateness(c)
+	case culprit.Timeout:
+		e := t.event(c.At)
+		return fmt.Sprintf("%s timed out at tick %d and %s, while %s", e.Step.Agent, t.states[c.At].Tick(), t.did(e), t.stillToCome(c, e.Step.Agent))
+	case culprit.Unhandled:
+		return t.neglect(c)
+	case culprit.Mismatched:
+		return fmt.Sprintf("%s and %s took %s to be about different things (step %d)", c.Packet.From, c.Packet.To, cite(c.Packet.Utterance), c.At)
+	case culprit.Silent:
+		if c.Pending.Handler != "" {
+			return fmt.Sprintf("%s chose not to run the optional handler %s%s (step %d)", c.Pending.Agent, c.Pending.Handler, t.trigger(t.event(c.At)), c.At)
+		}
+		return fmt.Sprintf("%s chose not to %s: that move is optional, and would have helped", c.Pending.Agent, t.making(c.Pending))
+	}
+	panic(fmt.Sprintf("explain: no words for a culprit of kind %d", c.Kind))
+}
+
+// name is a few words for a culprit that is not the first.
+func (t *teller) name(c culprit.Culprit) string {
+	what := c.Pending.Move
+	if c.Packet != nil {
+		what = t.label(*c.Packet)
+	}
+	e := t.event(c.At)
+	var name string
+	switch c.Kind {
+	case culprit.Lost:
+		name = "the loss of " + what
+	case culprit.Duplicated:
+		name = "a duplicate of " + what
+	case culprit.Crash:
+		name = "a crash of " + string(e.Step.Agent)
+	case culprit.Overtaken:
+		name = t.label(*e.Packet) + " overtaking " + what
+	case culprit.Crossed:
+		name = e.Move.Name + " crossing " + what
+	case culprit.Late:
+		name = "a late " + cmp.Or(what, "restart")
+	case culprit.Timeout:
+		name = "a timeout of " + string(e.Step.Agent)
+	case culprit.Unhandled:
+		name = what + " going unhandled"
+	case culprit.Mismatched:
+		name = "a misreading of " + what
+	case culprit.Silent:
+		name = "the silence of " + string(c.Pending.Agent)
+	}
+	return fmt.Sprintf("%s (%s)", name, steps(c.Steps...))
+}
+
+// crash says when an agent crashed, and what that cost.
+func (t *teller) crash(step int) string {
+	e, outage := t.event(step), culprit.OutageOf(t.states, step)
+	agent := e.Step.Agent
+	text := fmt.Sprintf("%s crashed in step %d", agent, step)
+	for _, s := range slices.Backward(t.states[1:step]) {
+		if before := s.Event(); before.Step.Agent == agent && before.Move != nil {
+			text, t.cited = text+", after it "+t.did(before), append(t.cited, before.Number)
+			break
+		}
+	}
+	var forgot, costs []string
+	for _, c := range changes(e) {
+		forgot = append(forgot, c.Name+" = "+c.Old)
+	}
+	for _, sc := range e.Forgotten {
+		forgot = append(forgot, instanceName(t.end, sc.Commitment, agent))
+	}
+	if len(forgot) > 0 {
+		costs = append(costs, "forgot "+some(distinct(forgot)))
+	}
+	back := t.end
+	if outage.Restart > 0 {
+		back, t.cited = t.states[outage.Restart], append(t.cited, outage.Restart)
+	}
+	if ticks := int(back.Tick() - t.states[step].Tick()); t.end.Role(agent).Crash.Forever {
+		costs = append(costs, "never came back")
+	} else if ticks > 0 && len(forgot) == 0 {
+		costs = append(costs, "was down for "+english.Counted(ticks, "tick"))
+	}
+	if len(outage.Vanished) > 0 {
+		t.cited = append(t.cited, outage.Vanished...)
+		missed := some(each(outage.Vanished, func(n int) string { return t.mention(*t.event(n).Packet) }))
+		costs = append(costs, fmt.Sprintf("missed %s while it was down", missed))
+	}
+	if len(costs) == 0 {
+		return text
+	}
+	return text + ": it " + strings.Join(costs, ", and it ")
+}
+
+func (t *teller) crossing(c culprit.Culprit) string {
+	e, news := t.event(c.At), *c.Packet
+	out := first(e.Sent, func(p world.Packet) bool { return p.To == news.From })
+	if news.To == e.Step.Agent && out.Utterance != nil {
+		return fmt.Sprintf("%s crossed %s: each was sent before the other had arrived", t.mention(out), t.mention(news))
+	}
+	return fmt.Sprintf("%s %s while %s", e.Step.Agent, t.did(e), t.stillToCome(c, e.Step.Agent))
+}
+
+// stillToCome says what an agent did not wait for.
+func (t *teller) stillToCome(c culprit.Culprit, waiter model.AgentID) string {
+	switch {
+	case c.Packet == nil && c.Pending.Kind == world.Restart:
+		return fmt.Sprintf("%s had yet to restart", c.Pending.Agent)
+	case c.Packet == nil:
+		return fmt.Sprintf("%s had yet to %s", c.Pending.Agent, t.making(c.Pending))
+	case c.Packet.To == waiter:
+		return t.mention(*c.Packet) + " was still on its way to it"
+	}
+	return fmt.Sprintf("%s was still on its way to %s", t.mentionBy(waiter, *c.Packet), c.Packet.To)
+}
+
+func (t *teller) lateness(c culprit.Culprit) string {
+	if t.event(c.At).Step.Kind != world.Tick {
+		return fmt.Sprintf("%s missed its window by the clock of %s (step %d), which differs from %s's", t.mention(*c.Packet), c.Packet.To, c.At, c.Packet.From)
+	}
+	deadline := fmt.Sprintf("%s (step %d)", t.deadline(c.At), c.At)
+	switch {
+	case c.Packet != nil && c.Steps[0] != c.At:
+		return fmt.Sprintf("%s reached %s too late, in step %d, after %s", t.mention(*c.Packet), c.Packet.To, c.Steps[0], deadline)
+	case c.Packet != nil:
+		return fmt.Sprintf("%s was late: it was still on its way to %s when %s", t.mention(*c.Packet), c.Packet.To, deadline)
+	case c.Pending.Kind == world.Restart:
+		return fmt.Sprintf("%s was still down when %s", c.Pending.Agent, deadline)
+	}
+	text := fmt.Sprintf("%s was late: it could %s, but put that off until %s", c.Pending.Agent, t.making(c.Pending), deadline)
+	if t.end.Job().Move(c.Pending.Move).Urgency == job.Eventual && t.states[c.At].Obstacle(c.Pending) != nil {
+		text += ", as a move may unless it is timely"
+	}
+	return text
+}
+
+// deadline says what ended with a tick.
+func (t *teller) deadline(tick int) string {
+	s, before := t.states[tick], t.states[tick-1].Pairs()
+	var windows []string
+	for i, pair := range s.Pairs() {
+		for side, record := range pair.Records {
+			windows = append(windows, expiring(s, &record)...)
+			for k, sc := range record.Image.Commitments {
+				if sc != before[i].Records[side].Image.Commitments[k] {
+					return fmt.Sprintf("%s's deadline for %s passed", record.Self, instanceName(s, sc.Commitment, record.Self))
+				}
+			}
+		}
+	}
+	switch windows = distinct(windows); {
+	case t.property.Timed && s == t.end:
+		return "the time allowed was over"
+	case len(windows) > 0:
+		return number(len(windows), "the window of ", "the windows of ") + some(windows) + " ended"
+	}
+	return fmt.Sprintf("its chance passed at tick %d", s.Tick())
+}
+
+func (t *teller) neglect(c culprit.Culprit) string {
+	o, nothing := c.Obstacle, "nothing acted on it"
+	if !o.Move.IsHandler() {
+		nothing = "nothing in the job reads it"
+	}
+	text := fmt.Sprintf("%s reached %s in step %d, and %s", t.mention(*c.Packet), c.Packet.To, c.At, nothing)
+	if t.property.Kind == job.Handled && c.At == t.end.Len() {
+		return text // the verdict has the reasons
+	}
+	t.cited = append(t.cited, lastChange(o.During, evidence.OfObstacle(o).Facts))
+	verb := "run " + o.Move.Name
+	if !o.Move.IsHandler() {
+		verb = t.making(culprit.StepOf(o.Move, o.Agent, o.Peer))
+	}
+	return fmt.Sprintf("%s: %s could not %s, for %s", text, o.Agent, verb, obstacle(o, past, o.Agent))
+}
+
+// notRepeated says why a message that never arrived was not sent again, if the move that sent it is out of `times`.
+func (t *teller) notRepeated(c culprit.Culprit) {
+	packet := c.Packet
+	if c.Kind == culprit.Crash {
+		packet = t.event(first(culprit.OutageOf(t.states, c.At).Vanished, func(int) bool { return true })).Packet
+	}
+	if packet == nil {
+		return
+	}
+	if e := t.event(packet.Sent.Step); e.Move != nil && !e.Move.IsHandler() {
+		if o := t.end.Obstacle(culprit.StepOf(e.Move, e.Step.Agent, e.Step.Peer)); o != nil && o.Kind == world.TimesUsedUp {
+			t.remark(0, "%s cannot %s again: it may do so only %s", e.Step.Agent, t.making(e.Step), times(e.Move.Times))
+		}
+	}
+}
