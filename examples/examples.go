@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-//go:embed paper/*.yaml protocols/*.yaml
+//go:embed paper/*.yaml protocols/*.yaml stateful/*.yaml
 var files embed.FS
 
 // Names gives the names of the examples, such as "contract-net", in alphabetical order.

@@ -1,4 +1,5 @@
-// Package known gives tests the examples and benchmarks, with the answers that a translation to SPIN gave for them.
+// Package known gives tests the examples and benchmarks, with the answers that other checkers gave for them: a
+// translation to SPIN, or for jobs with state a plain search that shares no code with this one.
 package known
 
 import (
