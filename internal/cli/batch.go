@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -121,7 +122,8 @@ func (r *batchRun) run(ctx context.Context, t task) {
 		r.refuse(t, fmt.Errorf("%s: %w", section.Name(), err))
 		return
 	}
-	section.Seconds, section.Stats, section.Warnings = time.Since(start).Seconds(), f.effort, f.Warnings
+	section.Seconds, section.Stats, section.Warnings = time.Since(start).Seconds(), f.effort, slices.Concat(f.Warnings, f.Hints)
+	section.Bounds = append(section.Bounds, cutOffBounds(f.CutOff)...)
 	told := accounts(ctx, f.Outcomes)
 	for i, o := range f.Outcomes {
 		section.Results = append(section.Results, r.resultOf(t.job, o, told[i]))

@@ -26,6 +26,20 @@ func bounds(j *job.Job) []string {
 	return nonEmpty(append(lines, deedBounds(j)))
 }
 
+// cutOffBounds names the limits that a search ran into, in one line or none.
+func cutOffBounds(cutOff []*job.Move) []string {
+	var names []string
+	for _, m := range cutOff {
+		if m.Times > 0 {
+			names = append(names, m.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{"runs were cut off by the limit on " + listed(names)}
+}
+
 func nonEmpty(texts []string) []string {
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
@@ -223,7 +237,8 @@ type conditionReader struct {
 }
 
 func conditionReaders(j *job.Job) map[conditionReader]bool {
-	//exhaustive:ignore // no deed leaves a condition undecided
+	// No deed leaves a condition undecided.
+	//exhaustive:ignore
 	changedBy := map[model.Condition][]expr.Func{
 		model.Performed: {expr.Active, expr.Conditional, expr.Fulfilled, expr.Performed},
 		model.Failed:    {expr.Active, expr.Conditional, expr.Violated, expr.Failed},
