@@ -112,16 +112,34 @@ func checkITF(t *testing.T, text string, steps int) (states []map[string]any) {
 	return itf.States
 }
 
-var typeWords, digits = regexp.MustCompile(`\w+|[{})]`), regexp.MustCompile(`^-?\d+$`)
+var typeWords, digits = regexp.MustCompile(`\w+|[{})]|->|<<|>>`), regexp.MustCompile(`^-?\d+$`)
 
 type itfType struct {
 	name   string
 	item   *itfType
 	fields map[string]itfType
+	parts  []itfType // of a tuple, or the key and the value of a map
 }
 
 func parseType(words []string) (t itfType, rest []string) {
-	switch t.name, rest = words[0], words[1:]; t.name {
+	t, rest = parseSimpleType(words)
+	if len(rest) == 0 || rest[0] != "->" {
+		return t, rest
+	}
+	value, rest := parseType(rest[1:])
+	return itfType{name: "->", parts: []itfType{t, value}}, rest
+}
+
+func parseSimpleType(words []string) (t itfType, rest []string) {
+	t.name, rest = words[0], words[1:]
+	switch t.name {
+	case "<<":
+		for rest[0] != ">>" {
+			var part itfType
+			part, rest = parseType(rest)
+			t.parts = append(t.parts, part)
+		}
+		return t, rest[1:]
 	case "Seq":
 		item, rest := parseType(rest)
 		t.item = &item
@@ -138,6 +156,8 @@ func parseType(words []string) (t itfType, rest []string) {
 
 func hasType(value any, t itfType) bool {
 	switch v := value.(type) {
+	case bool:
+		return t.name == "Bool"
 	case string:
 		return t.name == "Str"
 	case []any:
@@ -145,6 +165,13 @@ func hasType(value any, t itfType) bool {
 	case map[string]any:
 		if n, ok := v["#bigint"].(string); ok {
 			return t.name == "Int" && len(v) == 1 && digits.MatchString(n)
+		}
+		if parts, ok := v["#tup"].([]any); ok {
+			return t.name == "<<" && slices.EqualFunc(parts, t.parts, hasType)
+		}
+		if pairs, ok := v["#map"].([]any); ok {
+			misfit := func(pair any) bool { return !slices.EqualFunc(pair.([]any), t.parts, hasType) }
+			return t.name == "->" && !slices.ContainsFunc(pairs, misfit)
 		}
 		return t.fields != nil && maps.EqualFunc(v, t.fields, hasType)
 	}

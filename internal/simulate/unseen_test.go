@@ -3,6 +3,7 @@ package simulate_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,7 +92,16 @@ func alterations(rng *rand.Rand, j *job.Job) []string {
 
 // fact says that something has happened between some two agents, or in two cases.
 func fact(rng *rand.Rand, j *job.Job) string {
-	c, m := oneOf(rng, j.Commitments...), oneOf(rng, j.Moves...)
+	m := oneOf(rng, j.Moves...)
+	unkeyed := slices.DeleteFunc(slices.Clone(j.Commitments), func(c *job.Commitment) bool { return len(c.Terms.Keys) > 0 })
+	if len(unkeyed) == 0 || m.IsHandler() {
+		made := "x.made(" + m.Name + ")"
+		if m.To != nil {
+			made = fmt.Sprintf("sum(x.made(%s, y) for y in %s)", m.Name, m.To.Name)
+		}
+		return fmt.Sprintf("sum(%s for x in %s) >= %d", made, m.By.Name, oneOf(rng, 1, 1, 1, 2))
+	}
+	c := oneOf(rng, unkeyed...)
 	roles, query := []*job.Role{c.Debtor, c.Creditor}, oneOf(rng, "accepted", "accepted", "active", "fulfilled", "cancelled")+"("+c.Name
 	if rng.IntN(2) == 0 && len(m.Say) > 0 && m.Say[0].Proposal != nil {
 		roles, query = []*job.Role{m.By, m.To}, oneOf(rng, "agreed", "refused", "expired")+"("+m.Name

@@ -57,6 +57,9 @@ func TestAnAgentThatObeysAKnownJobPasses(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, e := range entries {
+		if strings.HasPrefix(e.Name, "stateful/") {
+			continue // the obedient agent keeps no variables
+		}
 		file, err := job.Load(e.Path)
 		if err != nil {
 			t.Fatal(err)
