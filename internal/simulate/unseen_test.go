@@ -38,9 +38,12 @@ func solve(t testing.TB, n int, draw func(i int) (name string, j *job.Job)) (all
 	return all
 }
 
+// drawnJobs have state in two draws of three.
 func drawnJobs(t testing.TB, n, seed int) []solved {
-	jobs := jobgen.Jobs(jobgen.Shape{Moves: 7, Window: 3, Extra: 2})
-	return solve(t, n, func(i int) (string, *job.Job) { return fmt.Sprint("drawn ", seed+i), jobs.Example(seed + i) })
+	return solve(t, n, func(i int) (string, *job.Job) {
+		shape := jobgen.Shape{Moves: 7, Window: 3, Extra: 2, State: (seed+i)%3 > 0}
+		return fmt.Sprint("drawn ", seed+i), jobgen.Jobs(shape).Example(seed + i)
+	})
 }
 
 // alteredJobs are the examples under other conditions, with drawn goals. Their runs are deeper than a drawn job's.
