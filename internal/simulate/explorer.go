@@ -124,11 +124,11 @@ func obliged(e world.Event) bool { return e.Move != nil && e.Move.Urgency != job
 func (x *explorer) advance(at *sketched, style *Style, finish bool) *sketched {
 	openings := at.openings()
 	forced := len(openings) == 1
+	if !finish && at.soonest() == 0 {
+		openings = slices.DeleteFunc(openings, style.hasBystander)
+	}
 	for next := range style.steps(x.rng, at.State, openings) {
 		event := next.Event()
-		if !finish && style.hasBystander(event.Step) && at.soonest() == 0 {
-			return nil
-		}
 		if event.Move != nil {
 			x.made[event.Move.Name] = true
 		}

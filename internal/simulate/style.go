@@ -3,6 +3,7 @@ package simulate
 import (
 	"cmp"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -83,16 +84,16 @@ func handlerChoices(j *job.Job, message *job.Message) (names []string) {
 	return names
 }
 
-// steps yields a state after each of the openings that is possible, in a random order that follows the style. It uses
-// up the slice.
+// steps yields a state after each of the openings that is possible, in a random order that follows the style.
 func (s *Style) steps(rng *rand.Rand, at *world.State, openings []world.Step) iter.Seq[*world.State] {
 	return func(yield func(*world.State) bool) {
-		for len(openings) > 0 {
-			i := s.Pick(rng, openings, at.Event().Step)
+		leanings := s.leanings(openings, at.Event().Step)
+		for range openings {
+			i := pickWeighted(rng, leanings)
 			if next := s.complete(rng, at, openings[i]); next != nil && !yield(next) {
 				return
 			}
-			openings = slices.Delete(openings, i, i+1)
+			leanings[i] = never
 		}
 	}
 }
@@ -117,28 +118,41 @@ func (s *Style) complete(rng *rand.Rand, at *world.State, opening world.Step) *w
 
 // Pick gives the index of one of the steps, which follow the given last step.
 func (s *Style) Pick(rng *rand.Rand, steps []world.Step, last world.Step) int {
-	leanings := make([]int, len(steps))
-	for i, step := range steps {
-		leanings[i] = s.leaning(step, last)
-	}
-	return pickWeighted(rng, leanings)
+	return pickWeighted(rng, s.leanings(steps, last))
 }
 
+// never is the leaning of what has been ruled out.
+const never = math.MinInt32
+
+// pickWeighted needs some leaning other than never.
 func pickWeighted(rng *rand.Rand, leanings []int) int {
 	top := slices.Max(leanings)
-	var total uint64
-	var picked int
-	for i, l := range leanings {
-		weight := uint64(1) << 32 >> min(top-l, 32)
-		total += weight
-		if rng.Uint64N(total) < weight {
-			picked = i
+	weight := func(leaning int) uint64 {
+		if leaning == never {
+			return 0
 		}
+		return 1 << 32 >> min(top-leaning, 32)
+	}
+	var total uint64
+	for _, l := range leanings {
+		total += weight(l)
+	}
+	picked, rest := 0, rng.Uint64N(total)
+	for ; rest >= weight(leanings[picked]); picked++ {
+		rest -= weight(leanings[picked])
 	}
 	return picked
 }
 
-func (s *Style) leaning(step, last world.Step) int {
+func (s *Style) leanings(steps []world.Step, last world.Step) []int {
+	all := make([]int, len(steps))
+	for i := range steps {
+		all[i] = s.leaning(&steps[i], &last)
+	}
+	return all
+}
+
+func (s *Style) leaning(step, last *world.Step) int {
 	l := s.kind[step.Kind]
 	if samePair(step, last) {
 		l += s.streak
@@ -152,7 +166,7 @@ func (s *Style) leaning(step, last world.Step) int {
 		l += s.arrival[step.Move]
 	case world.Crash, world.Restart:
 	}
-	if s.hasBystander(step) {
+	if s.hasBystander(*step) {
 		return l + bystander
 	}
 	return l + s.agent[step.Agent] + s.agent[step.Peer]
@@ -165,7 +179,7 @@ func (s *Style) hasBystander(step world.Step) bool {
 	return step.Agent != "" && !agent || step.Peer != "" && !peer
 }
 
-func samePair(a, b world.Step) bool {
+func samePair(a, b *world.Step) bool {
 	return a.Agent == b.Agent && a.Peer == b.Peer || a.Agent == b.Peer && a.Peer == b.Agent
 }
 
