@@ -135,6 +135,7 @@ func TestReadErrors(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(sample(f))
+	f.Add(statefulSample(f))
 	f.Add(byHand(f, "ambiguity", "shared_state", "say alice bob urgent, say alice bob relaxed, say bob alice agree, tick"))
 	f.Add(byHand(f, "call-cancel", "nobody_left_on_the_line", "say caller callee invite, deliver callee caller invite"))
 	f.Fuzz(func(t *testing.T, text string) {

@@ -57,8 +57,8 @@ type Culprit struct {
 	Obstacle *world.Obstacle // to the move that would have acted on an Unhandled message
 	Without  *Trial
 
-	edits []edit // ways to take it out of the run, of which one must work
-	fits  func(*Trial) bool
+	edits []edit                      // ways to take it out of the run, of which one must work
+	fits  func(*Culprit, *Trial) bool // whether a trial bears out this kind of culprit; nil if any does
 }
 
 // Finding is what the experiments showed.
@@ -124,6 +124,7 @@ func (l *lab) lineUp() []line {
 		{suspects: l.skews, blatant: true},
 		{suspects: l.missedDeadlines},
 		{suspects: l.timeouts(timeout{awaited: true})},
+		{suspects: l.shortTimeouts, alone: true},
 		{suspects: l.delays, alone: true},
 		{suspects: l.crossings(crossing{mutual: true, needed: true, decisive: true})},
 		{suspects: l.crossings(crossing{mutual: true, needed: true})},
@@ -158,7 +159,7 @@ func addsTo(culprits []Culprit, s Culprit) bool {
 // convict tries the run without a suspect, and with some other changes.
 func (l *lab) convict(suspect *Culprit, others edit) bool {
 	for _, e := range suspect.edits {
-		if t := l.try(e.and(others)); t != nil && (suspect.fits == nil || suspect.fits(t)) {
+		if t := l.try(e.and(others)); t != nil && (suspect.fits == nil || suspect.fits(suspect, t)) {
 			suspect.Without = t
 			return true
 		}

@@ -1,6 +1,7 @@
 package culprit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sccheck/sccheck/job"
@@ -14,6 +15,7 @@ type edit struct {
 	omit     []int // steps that do not happen
 	once     []int // duplicates that are plain deliveries
 	hurry    []hurry
+	hold     habit // a move that waits until nothing else is left to happen, whatever its peer and its urgency
 	force    force
 	matchID  bool // each reply names its referent
 	oneClock bool // all clocks agree
@@ -46,10 +48,18 @@ func inserted(before int, steps ...world.Step) edit {
 func (e edit) and(other edit) edit {
 	e.omit, e.once, e.hurry = slices.Concat(e.omit, other.omit), slices.Concat(e.once, other.once), slices.Concat(e.hurry, other.hurry)
 	e.matchID, e.oneClock, e.unfinished = e.matchID || other.matchID, e.oneClock || other.oneClock, e.unfinished || other.unfinished
-	if e.force == (force{}) {
-		e.force = other.force
-	}
+	e.force, e.hold = cmp.Or(e.force, other.force), cmp.Or(e.hold, other.hold)
 	return e
+}
+
+// changesRules reports whether the edit needs a job of its own.
+func (e edit) changesRules() bool {
+	return e.matchID || e.oneClock || e.force != (force{}) || e.hold != (habit{})
+}
+
+// holds reports whether a step is the move that is held back.
+func (e edit) holds(step world.Step) bool {
+	return isMove(step) && e.hold == habit{agent: step.Agent, name: step.Move}
 }
 
 // first is the first step that the edit changes, or the one after the last.
@@ -85,6 +95,9 @@ func (e edit) ownStart(j *job.Job) (*world.State, error) {
 		if e.oneClock {
 			role.Clock = 0
 		}
+	}
+	if m := own.Move(e.hold.name); m != nil {
+		m.Urgency = min(m.Urgency, job.Eventual)
 	}
 	return world.Start(own)
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/internal/rule"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
@@ -19,12 +20,13 @@ const (
 
 // lab has a run, and the means to try it again with changes.
 type lab struct {
-	ctx      context.Context
-	property *job.Property
-	program  *rule.Program
-	states   []*world.State // after each step, from 0
-	journeys map[model.Time]*journey
-	habits   map[habit]world.Step // the last step of each sort that made a move
+	ctx         context.Context
+	property    *job.Property
+	program     *rule.Program
+	states      []*world.State // after each step, from 0
+	acts, ticks []int          // the numbers of the steps
+	journeys    map[model.Time]*journey
+	habits      map[habit]world.Step // the last step of each sort that made a move
 
 	budget, stepCost int
 }
@@ -56,13 +58,18 @@ func newLab(ctx context.Context, p *job.Property, end *world.State) *lab {
 	}
 	for _, s := range l.states[1:] {
 		e := s.Event()
+		if e.Step.Kind == world.Tick {
+			l.ticks = append(l.ticks, e.Number)
+			continue
+		}
+		l.acts = append(l.acts, e.Number)
 		for _, packet := range e.Sent {
 			l.journeys[packet.Sent] = &journey{}
 			if end.Job().Network.Order == job.Sync {
 				l.journeys[packet.Sent].arrivals = []int{e.Number}
 			}
 		}
-		if arrives(e) {
+		if evidence.Arrives(e) {
 			l.journey(*e.Packet).arrivals = append(l.journey(*e.Packet).arrivals, e.Number)
 		} else if e.Vanished || e.Step.Kind == world.Lose {
 			l.journey(*e.Packet).loss = e.Number
@@ -87,10 +94,19 @@ func (l *lab) spend(steps int) bool {
 	return !l.exhausted()
 }
 
-// latestFirst yields the steps of the run from the last. Of two suspects, the later is nearer to the fault.
+// latestFirst yields the steps of the run but for ticks, from the last. Of two suspects, the later is nearer to the fault.
 func (l *lab) latestFirst(yield func(world.Event) bool) {
-	for _, s := range slices.Backward(l.states[1:]) {
-		if l.exhausted() || !yield(s.Event()) {
+	for _, step := range slices.Backward(l.acts) {
+		if l.exhausted() || !yield(l.event(step)) {
+			return
+		}
+	}
+}
+
+// latestTicks yields the numbers of the steps that are ticks, from the last.
+func (l *lab) latestTicks(yield func(int) bool) {
+	for _, step := range slices.Backward(l.ticks) {
+		if l.exhausted() || !yield(step) {
 			return
 		}
 	}
@@ -119,11 +135,6 @@ func inFlight(s *world.State) (packets []world.Packet) {
 	}
 	slices.SortFunc(packets, func(a, b world.Packet) int { return a.Sent.Compare(b.Sent) })
 	return packets
-}
-
-// arrives reports whether the network hands a message to an agent in a step.
-func arrives(e world.Event) bool {
-	return (e.Step.Kind == world.Deliver || e.Step.Kind == world.Duplicate) && !e.Vanished
 }
 
 // isMove reports whether a step is a move that is not a handler.

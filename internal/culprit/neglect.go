@@ -18,19 +18,19 @@ func (l *lab) mismatches(yield func(Culprit) bool) {
 		*model.Utterance
 		index int
 	}
-	meant := map[token]pfp.Name{}
-	for _, s := range l.states[1:] {
-		e := s.Event()
+	meant := map[token]referent{}
+	for _, step := range l.acts {
+		s, e := l.states[step], l.event(step)
 		for _, receipt := range e.Receipts {
 			for _, h := range receipt.Replies {
 				if h.Outcome != pfp.Taken {
 					continue
 				}
-				reply, taken := token{h.Utterance, h.Token}, referent(s.Record(receipt.Agent, receipt.Peer), h)
+				reply, taken := token{h.Utterance, h.Token}, referentOf(s.Record(receipt.Agent, receipt.Peer), h)
 				said, heard := meant[reply]
 				if !heard {
 					meant[reply] = taken
-				} else if said.Proposal != taken.Proposal || said.Copy != taken.Copy && said.Token == taken.Token {
+				} else if said.proposal != taken.proposal || said.cancels && taken.cancels && said.copy != taken.copy {
 					steps := inOrder(h.Utterance.Time.Step, e.Number)
 					yield(Culprit{Kind: Mismatched, Steps: steps, At: e.Number, Packet: packetOf(e, h.Utterance), edits: []edit{{matchID: true}}})
 					return
@@ -40,20 +40,25 @@ func (l *lab) mismatches(yield func(Culprit) bool) {
 	}
 }
 
-// referent names what a reply was taken to be about. Its Token is 1 if there was a copy to cancel.
-func referent(r pfp.Record, h pfp.Handling) pfp.Name {
-	i := slices.IndexFunc(h.Candidates, func(p pfp.Proposal) bool { return p.At.Step == h.Taken.Proposal && p.At.Part == h.Taken.Part })
-	name := pfp.Name{Proposal: h.Candidates[i].Utterance}
-	if h.Taken.Copy > 0 {
-		name.Token, name.Copy = 1, r.Copies(h.Reply.Answers().Commitment)[h.Taken.Copy-1].Adopt
+// referent is what a reply was taken to be about, in terms that do not depend on whose record it is.
+type referent struct {
+	proposal *model.Utterance
+	cancels  bool
+	copy     model.Agreement // the adoption of the copy that it cancels
+}
+
+func referentOf(r pfp.Record, h pfp.Handling) referent {
+	ref := referent{proposal: evidence.Answered(h), cancels: h.Taken.Copy > 0}
+	if ref.cancels {
+		ref.copy = r.Copies(h.Reply.Answers().Commitment)[h.Taken.Copy-1].Adopt
 	}
-	return name
+	return ref
 }
 
 // unhandled suspects each message that no handler took, or only one that did nothing, with each guard that was in the way.
 func (l *lab) unhandled(yield func(Culprit) bool) {
 	for e := range l.latestFirst {
-		if !arrives(e) || !e.Unhandled && !idle(e) {
+		if !evidence.Arrives(e) || !e.Unhandled && !idle(e) {
 			continue
 		}
 		for _, o := range evidence.Blocked(l.states[e.Number]) {
@@ -86,7 +91,7 @@ func (l *lab) unread(yield func(Culprit) bool) {
 			if m.IsHandler() || m.By != l.end().Role(e.Packet.To) || m.To != l.end().Role(e.Packet.From) {
 				continue
 			}
-			o := l.states[e.Number].Obstacle(StepOf(m, e.Packet.To, e.Packet.From))
+			o := l.states[e.Number].Obstacle(evidence.StepOf(m, e.Packet.To, e.Packet.From))
 			answered := edit{force: force{e.Number + 1, m.Name, e.Packet.To, e.Packet.From}}
 			if o != nil && !yield(Culprit{Kind: Unhandled, Steps: []int{e.Number}, At: e.Number, Packet: e.Packet, Obstacle: o, edits: []edit{answered}}) {
 				return
@@ -114,11 +119,13 @@ func (l *lab) silences(yield func(Culprit) bool) {
 	if l.waitsForEnd() && l.end().Final() && !l.unmadeAt(l.end().Len()+1, yield) {
 		return
 	}
-	for e := range l.latestFirst {
-		if l.waitsForEnd() && e.Step.Kind == world.Tick && !l.unmadeAt(e.Number, yield) {
+	for tick := range l.latestTicks {
+		if l.waitsForEnd() && !l.unmadeAt(tick, yield) {
 			return
 		}
-		if e.Move != nil || e.Unhandled || !arrives(e) && e.Step.Kind != world.Restart {
+	}
+	for e := range l.latestFirst {
+		if e.Move != nil || e.Unhandled || !evidence.Arrives(e) && e.Step.Kind != world.Restart {
 			continue
 		}
 		for _, m := range l.job().Moves {
@@ -152,7 +159,7 @@ func (l *lab) unmadeAt(before int, yield func(Culprit) bool) bool {
 }
 
 // delivers reports whether a trial brings about what the property asks for, and does not just take away its premise.
-func (l *lab) delivers(t *Trial) bool {
+func (l *lab) delivers(_ *Culprit, t *Trial) bool {
 	b, ok := t.End.Job().Property(l.property.Name).Body.(*expr.Binary)
 	return !ok || l.property.Kind != job.Finally || b.Op != expr.Implies || t.End.Value(b.Y) != 0
 }

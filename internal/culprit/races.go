@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
@@ -14,7 +15,7 @@ import (
 func (l *lab) overtakings(causal bool) iter.Seq[Culprit] {
 	return func(yield func(Culprit) bool) {
 		for e := range l.latestFirst {
-			if !arrives(e) || l.arrival(*e.Packet) != e.Number {
+			if !evidence.Arrives(e) || l.arrival(*e.Packet) != e.Number {
 				continue
 			}
 			for p := range l.coming(e.Number) {
@@ -53,7 +54,7 @@ func (l *lab) relayed(pending, later world.Packet) *world.Packet {
 func (l *lab) forebears(p world.Packet) []world.Packet {
 	const hops = 3
 	line := []world.Packet{p}
-	for e := l.event(p.Sent.Step); arrives(e) && len(line) <= hops; e = l.event(e.Packet.Sent.Step) {
+	for e := l.event(p.Sent.Step); evidence.Arrives(e) && len(line) <= hops; e = l.event(e.Packet.Sent.Step) {
 		line = append(line, *e.Packet)
 	}
 	return line
@@ -78,7 +79,7 @@ func (l *lab) leadsTo(source model.AgentID, from int, hearer model.AgentID, by i
 		if l.job().Network.Order != job.Sync {
 			heard = nil
 		}
-		if arrives(e) {
+		if evidence.Arrives(e) {
 			heard = []world.Packet{*e.Packet}
 		}
 		for _, p := range heard {
@@ -105,14 +106,14 @@ func (l *lab) crossings(sort crossing) iter.Seq[Culprit] {
 				continue
 			}
 			suspect := func(news world.Packet, sooner edit) bool {
-				fits := func(t *Trial) bool {
+				fits := func(_ *Culprit, t *Trial) bool {
 					decisive := t.After[e.Number] == nil || Differs(e, t.After[e.Number].Event())
 					return t.told(e) && (decisive || !sort.decisive) && (!sort.needed || l.goesInOtherOrder(e, news))
 				}
 				return yield(Culprit{Kind: Crossed, Steps: inOrder(e.Number, news.Sent.Step), At: e.Number, Packet: &news, edits: []edit{sooner}, fits: fits})
 			}
 			for news := range l.coming(e.Number) {
-				direct, behind := news.To == e.Step.Agent, arrives(e) && news.From == e.Packet.From && news.To == e.Packet.To
+				direct, behind := news.To == e.Step.Agent, evidence.Arrives(e) && news.From == e.Packet.From && news.To == e.Packet.To
 				mutual := direct && sendsTo(e, news.From) != nil
 				if !behind && (direct || sort.decisive) && mutual == sort.mutual && !suspect(news, hurried(e.Number, news)) {
 					return
@@ -143,7 +144,7 @@ func (l *lab) goesInOtherOrder(e world.Event, news world.Packet) bool {
 func (t *Trial) told(e world.Event) bool {
 	s := t.Before[e.Number]
 	for ; s != nil && s.Len() >= t.edit.first(e.Number); s = s.Previous() {
-		if arrives(s.Event()) && s.Event().Step.Agent == e.Step.Agent {
+		if evidence.Arrives(s.Event()) && s.Event().Step.Agent == e.Step.Agent {
 			return true
 		}
 	}

@@ -59,6 +59,11 @@ type slicer struct {
 func (s *slicer) follow(ev *evidence.Evidence) {
 	for _, f := range ev.Facts {
 		s.followed[f.Reading] = true
+		if f.Is(expr.Conditional, expr.Active, expr.Fulfilled, expr.Violated, expr.Failed) { // a status is a copy and its condition
+			for _, f.Func = range []expr.Func{expr.Accepted, expr.Performed, expr.Failed} {
+				s.followed[f.Reading] = true
+			}
+		}
 	}
 	s.lost = s.lost || ev.Partial() || ev.Quiet || len(s.followed) > mostFollowed
 }
@@ -73,9 +78,15 @@ func (s *slicer) writes(at *world.State) bool {
 		}
 	}
 	for r := range s.followed {
-		wrote = wrote || r.Kind != evidence.Cell && r.ChangedBy(at)
+		wrote = wrote || r.Kind != evidence.Cell && r.ChangedBy(at) || r.Is(expr.Performed) && detaches(at, r)
 	}
 	return wrote
+}
+
+// detaches reports whether the holder of a query sees a message of its commitment's `if` in the step before a state.
+func detaches(at *world.State, r evidence.Reading) bool {
+	c := r.Instance(at)
+	return at.Record(r.Holder, r.Other).Detached(c) != at.Previous().Record(r.Holder, r.Other).Detached(c)
 }
 
 // followReads follows what the step that led to a state depended on.

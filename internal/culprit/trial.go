@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
@@ -80,7 +81,7 @@ type player struct {
 
 func (p *player) play() bool {
 	p.End = p.states[p.from-1]
-	if p.edit.matchID || p.edit.oneClock || p.edit.force != (force{}) {
+	if p.edit.changesRules() {
 		p.startOwnJob()
 	}
 	last := p.end().Len()
@@ -148,11 +149,14 @@ func (p *player) follow(n int) {
 		if p.job().Network.Order == job.FIFO {
 			p.clearAhead(packet)
 		}
-		if p.End.Down(step.Agent) && arrives(e) {
+		if p.End.Down(step.Agent) && evidence.Arrives(e) {
 			p.prompt = append(p.prompt, packet)
 			return
 		}
 	case world.Say, world.Do, world.Act:
+		if p.edit.holds(step) {
+			return
+		}
 		if p.early[habitOf(step)] > 0 {
 			p.early[habitOf(step)]--
 			return
@@ -229,18 +233,4 @@ func (p *player) despiteGuard(step world.Step) *world.State {
 	next, err := p.End.Apply(step)
 	p.failed = p.failed || err != nil
 	return next
-}
-
-// StepOf is the step in which an agent makes a move that is not a handler. The peer is dropped if the move has none.
-func StepOf(m *job.Move, agent, peer model.AgentID) world.Step {
-	step := world.Step{Kind: world.Act, Agent: agent, Peer: peer, Move: m.Name}
-	switch {
-	case m.Do != nil:
-		step.Kind = world.Do
-	case m.Message != nil:
-		step.Kind = world.Say
-	case m.To == nil:
-		step.Peer = ""
-	}
-	return step
 }

@@ -3,6 +3,7 @@ package culprit
 import (
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
@@ -10,7 +11,7 @@ import (
 // bringForward does what the edit hurries to just before a step.
 func (p *player) bringForward(n int) {
 	if f := p.edit.force; f.step == n && f.agent != "" {
-		p.add(p.despiteGuard(StepOf(p.job().Move(f.move), f.agent, f.peer)))
+		p.add(p.despiteGuard(evidence.StepOf(p.job().Move(f.move), f.agent, f.peer)))
 	}
 	for _, h := range p.edit.hurry {
 		if h.before != n {
@@ -50,7 +51,7 @@ func (p *player) catchUp(n int, spared model.AgentID) {
 				if p.states[n-1].Obstacle(world.Step{Kind: step.Kind, Agent: step.Agent, Peer: step.Peer, Move: step.Move}) != nil {
 					made = append(made, step)
 				}
-			case !isMove(step) || step.Agent == spared || p.End.Obstacle(step) != nil || p.states[n-1].Obstacle(step) == nil:
+			case !isMove(step) || step.Agent == spared || p.edit.holds(step) || p.End.Obstacle(step) != nil || p.states[n-1].Obstacle(step) == nil:
 			case habitual && (!optional(p.job(), step) || p.stillToMake(step, n)):
 				made = append(made, step)
 			case !optional(p.job(), step):
@@ -99,7 +100,8 @@ func (p *player) tick(n int) {
 
 // remove takes away an obstacle to a tick.
 func (p *player) remove(o *world.Obstacle) bool {
-	//exhaustive:ignore // a tick has no other obstacles
+	// The only other obstacle to a tick is a dialogue.
+	//exhaustive:ignore
 	switch o.Kind {
 	case world.MessageDue:
 		p.clearAhead(*o.Packet)
@@ -107,7 +109,7 @@ func (p *player) remove(o *world.Obstacle) bool {
 	case world.RestartDue:
 		return p.add(p.habitually(world.Step{Kind: world.Restart, Agent: o.Agent}))
 	case world.UrgentMove:
-		return p.add(p.habitually(StepOf(o.Move, o.Agent, o.Peer)))
+		return p.add(p.habitually(evidence.StepOf(o.Move, o.Agent, o.Peer)))
 	}
 	return p.takeFirst(world.Ask, world.Tell)
 }
@@ -145,7 +147,11 @@ func (p *player) goOn() bool {
 		p.spend(len(packets) / 16)
 		return p.deliver(packets[0])
 	}
-	if due := slices.DeleteFunc(enabledMoves(p.End), func(step world.Step) bool { return optional(p.job(), step) }); len(due) > 0 {
+	due := slices.DeleteFunc(enabledMoves(p.End), func(step world.Step) bool { return optional(p.job(), step) })
+	if others := slices.DeleteFunc(slices.Clone(due), p.edit.holds); len(others) > 0 || !p.End.TimeHasRunOut() {
+		due = others
+	}
+	if len(due) > 0 {
 		return p.add(p.habitually(due[p.choose(len(due))]))
 	}
 	return p.takeFirst(world.Tick)

@@ -1,4 +1,4 @@
-// Package evidence finds the values in a state that an expression rests on.
+// Package evidence finds the values in a state that an expression, a property or a step rests on.
 package evidence
 
 import (

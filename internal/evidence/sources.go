@@ -115,7 +115,8 @@ func Blocked(s *world.State) (obstacles []*world.Obstacle) {
 // OfObstacle gathers what keeps a move from being made. It is empty if that is nothing that a query could read.
 func OfObstacle(o *world.Obstacle) *Evidence {
 	ev := New(o.During)
-	//exhaustive:ignore // the rest read nothing
+	// The other kinds read nothing.
+	//exhaustive:ignore
 	switch o.Kind {
 	case world.GuardFalse:
 		ev.truth(o.Move.When, o.Frame)

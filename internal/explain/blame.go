@@ -18,6 +18,7 @@ import (
 // blame tells of the first culprit, names the others, and goes on to what came of it.
 func (t *teller) blame(culprits []culprit.Culprit) (story []string, marked []int) {
 	c, lead := culprits[0], t.lead(culprits[0])
+	t.remarks = where(t.remarks, func(r remark) bool { return r.step >= c.At || slices.Contains(c.Steps, r.step) })
 	// Where a reply went wrong in the culprit's own step, the account of that reply says more.
 	i := slices.IndexFunc(t.remarks, func(r remark) bool { return slices.Contains(c.Steps, r.step) })
 	if i >= 0 && slices.Contains([]culprit.Kind{culprit.Lost, culprit.Late, culprit.Mismatched}, c.Kind) {
@@ -241,7 +242,7 @@ func (t *teller) neglect(c culprit.Culprit) string {
 	t.cited = append(t.cited, lastChange(o.During, evidence.OfObstacle(o).Facts))
 	verb := "run " + o.Move.Name
 	if !o.Move.IsHandler() {
-		verb = t.making(culprit.StepOf(o.Move, o.Agent, o.Peer))
+		verb = t.making(evidence.StepOf(o.Move, o.Agent, o.Peer))
 	}
 	return fmt.Sprintf("%s: %s could not %s, for %s", text, o.Agent, verb, obstacle(o, past, o.Agent))
 }
@@ -256,7 +257,7 @@ func (t *teller) notRepeated(c culprit.Culprit) {
 		return
 	}
 	if e := t.event(packet.Sent.Step); e.Move != nil && !e.Move.IsHandler() {
-		if o := t.end.Obstacle(culprit.StepOf(e.Move, e.Step.Agent, e.Step.Peer)); o != nil && o.Kind == world.TimesUsedUp {
+		if o := t.end.Obstacle(evidence.StepOf(e.Move, e.Step.Agent, e.Step.Peer)); o != nil && o.Kind == world.TimesUsedUp {
 			t.remark(0, "%s cannot %s again: it may do so only %s", e.Step.Agent, t.making(e.Step), times(e.Move.Times))
 		}
 	}

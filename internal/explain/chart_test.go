@@ -1,6 +1,8 @@
 package explain_test
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -9,6 +11,7 @@ import (
 	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/report"
+	"github.com/sccheck/sccheck/trace"
 )
 
 func TestChartSaysWhatEachStepChanged(t *testing.T) {
@@ -80,5 +83,47 @@ func TestReportHasBothRecordsAfterEachStep(t *testing.T) {
 	agreed := []string{task + ": active, adopted in steps 1 and 2", "request (step 1) proposes adopt task in [0,0]: agreed"}
 	if diff := cmp.Diff([]report.State{state([]string{}, []string{}), state(open, open), state(open, agreed)}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestChartOfARunWithState(t *testing.T) {
+	saved, err := trace.Load("../../trace/testdata/v1-state.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := saved.Replay()
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := explain.Property(run.Property, run.End).Report()
+	field := func(name, value string) []chart.Field { return []chart.Field{{Name: name, Value: value}} }
+	large, adopts := field("size", "large"), []string{"adopts carry(large), as proposed in step 1"}
+	ask := func(to string) chart.Message { return chart.Message{To: to, Text: "ask", Fields: large} }
+	want := []chart.Row{
+		{
+			Kind: chart.Private, From: "shop", Text: "pick", Fields: slices.Concat(field("who", "courier2"), field("rush", "true"), field("slot", "2")),
+			Sends: []chart.Message{ask("courier1"), ask("courier2"), ask("courier2")}, Notes: []string{"propose adopt carry(large)"},
+			Changes: []chart.Change{{Name: "chosen", Old: "none", New: "courier2"}, {Name: "booked(courier2, 2)", Old: "false", New: "true"}},
+		},
+		{Kind: chart.Receive, Sent: 1, Part: 2, Notes: []string{"no handler is enabled"}},
+		{Kind: chart.Duplicate, Sent: 1, Part: 1, Handler: "agree", Fields: large, Sends: []chart.Message{{To: "shop", Text: "agree", Fields: large}}, Notes: adopts},
+		{Kind: chart.Lose, Sent: 1, Part: 1, Aside: true},
+		{Kind: chart.Receive, Sent: 3, Handler: "note", Sends: []chart.Message{{To: "courier2", Text: "label", Fields: field("who", "courier2")}}, Notes: adopts},
+		{Kind: chart.Send, From: "courier1", To: "shop", Text: "quit", Fields: large, Notes: []string{"finds no carry(large) to cancel"}},
+		{Kind: chart.Crash, From: "shop", Forgets: []string{"chosen", "booked(courier2, 2)", "carry(large) with courier2"}, Fault: true},
+		{Kind: chart.Vanish, Sent: 6},
+		{Kind: chart.Restart, From: "shop", Handler: "boot", Fields: field("n", "2"), Changes: []chart.Change{{Name: "starts", Old: "0", New: "2"}}},
+		{Kind: chart.Receive, Sent: 5, Notes: []string{"carry(large) is active"}},
+		{Kind: chart.Tick},
+		{Kind: chart.Tick, Notes: []string{"carry(large) is violated for courier2"}},
+	}
+	if diff := cmp.Diff(want, got.Chart.Rows, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(chart.Row{}, "Step", "Time")); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	for step, want := range map[int]string{0: "false {chosen none}", 6: "false {chosen courier2}", 7: "true {chosen none}", 9: "false {chosen none}"} {
+		agents := got.States[step].Agents
+		if got := fmt.Sprint(agents[0].Down, agents[0].Variables[0]); got != want || len(agents) != 1 || len(agents[0].Variables) != 6 {
+			t.Errorf("after step %d: %+v, want %s", step, agents, want)
+		}
 	}
 }

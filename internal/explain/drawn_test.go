@@ -27,7 +27,7 @@ type seen struct {
 
 // Random runs go on past their first fault, as runs written by hand may, so they are far more tangled than shortest ones.
 func TestRandomRunsHaveTrueCausesAndCulprits(t *testing.T) {
-	covered := seen{map[*regexp.Regexp]int{}, map[job.PropertyKind]int{}, map[culprit.Kind]int{}}
+	covered := seen{make(map[*regexp.Regexp]int), make(map[job.PropertyKind]int), make(map[culprit.Kind]int)}
 	unsound, _ := examples.Source("sound-reply-too-strict")
 	texts := [][]byte{unsound, unsound, unsound}
 	for _, path := range reportedJobs() {
@@ -42,11 +42,16 @@ func TestRandomRunsHaveTrueCausesAndCulprits(t *testing.T) {
 		}
 		return j
 	})
-	for _, jobs := range []*rapid.Generator[*job.Job]{
-		jobgen.Jobs(jobgen.Shape{Moves: 6, Window: 2, Extra: 2}), jobgen.Jobs(jobgen.Shape{Moves: 6, Window: 2, Extra: 2, State: true}), reported,
+	for _, sort := range []struct {
+		jobs  *rapid.Generator[*job.Job]
+		cases int
+	}{
+		{jobgen.Jobs(jobgen.Shape{Moves: 6, Window: 2, Extra: 2}), 120},
+		{jobgen.Jobs(jobgen.Shape{Moves: 6, Window: 2, Extra: 2, State: true}), 100},
+		{reported, 500},
 	} {
-		jobgen.Check(t, 200, func(t *rapid.T) {
-			j := jobs.Draw(t, "job")
+		jobgen.Check(t, sort.cases, func(t *rapid.T) {
+			j := sort.jobs.Draw(t, "job")
 			random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 			start, err := world.Start(j)
 			if err != nil {

@@ -18,9 +18,9 @@ import (
 const mostClauses = 5
 
 // wordings has, for each function that counts, how to say of the holder that it is zero and that it is not. The
-// argument is the subject, with its other party after the given preposition.
+// argument is the subject, with its other party after the given preposition. Ages and conditions have words of their own.
 //
-//exhaustive:ignore // ages and conditions have words of their own
+//exhaustive:ignore
 var wordings = map[expr.Func]struct{ zero, some, preposition string }{
 	expr.Accepted:    {"does not hold %s", "holds %s", "with"},
 	expr.Conditional: {"holds no conditional %s", "holds %s as conditional", "with"},

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
@@ -68,7 +69,7 @@ func (r *run) trigger(e world.Event) string {
 	switch {
 	case e.Step.Kind == world.Restart:
 		return " on restarting"
-	case arrives(e):
+	case evidence.Arrives(e):
 		return " on " + toward(r.end, r.label(*e.Packet), "from", e.Packet.From)
 	}
 	return ""

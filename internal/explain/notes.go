@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
@@ -162,7 +163,5 @@ func expiries(s *world.State) []string {
 }
 
 func expiring(s *world.State, record *pfp.Record) []string {
-	now := s.Clock(s.Role(record.Self))
-	ending := where(record.Proposals, func(p pfp.Proposal) bool { return p.Open(now-1) && !p.Open(now) })
-	return each(ending, func(p pfp.Proposal) string { return cite(p.Utterance) })
+	return each(evidence.Expiring(s, record), func(p pfp.Proposal) string { return cite(p.Utterance) })
 }

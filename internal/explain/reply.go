@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
 )
@@ -56,9 +57,7 @@ type referent struct {
 
 // referent is zero unless the agent took one.
 func (a *act) referent() (ref referent) {
-	if a.Outcome == pfp.Taken {
-		ref.proposal = first(a.Candidates, func(p pfp.Proposal) bool { return p.At.Step == a.Taken.Proposal && p.At.Part == a.Taken.Part }).Utterance
-	}
+	ref.proposal = evidence.Answered(a.Handling)
 	if a.cancels() && !a.once() {
 		ref.copy = a.before.Copies(a.commitment())[a.Taken.Copy-1].Adopt
 	}

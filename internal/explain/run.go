@@ -3,6 +3,7 @@ package explain
 import (
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
@@ -41,7 +42,7 @@ func newRun(end *world.State) *run {
 		if p := e.Packet; p != nil && p.Kind == pfp.Said {
 			if e.Step.Kind == world.Lose {
 				r.losses[p.Utterance] = e.Number
-			} else if arrives(e) {
+			} else if evidence.Arrives(e) {
 				r.arrived[p.Utterance] = append(r.arrived[p.Utterance], e.Number)
 			}
 		}
@@ -92,11 +93,6 @@ func hearings(s *world.State) (all []hearing) {
 }
 
 func (r *run) event(step int) world.Event { return r.states[step].Event() }
-
-// arrives reports whether the network hands a message to an agent in a step.
-func arrives(e world.Event) bool {
-	return (e.Step.Kind == world.Deliver || e.Step.Kind == world.Duplicate) && !e.Vanished
-}
 
 // arrivals lists the steps in which the network handed an utterance to its addressee.
 func (r *run) arrivals(u *model.Utterance) []int { return r.arrived[u] }

@@ -104,7 +104,7 @@ func (s *blockSearch) block(t turn) block {
 	if t.IsHandler() {
 		return s.blockOfHandler(t)
 	}
-	step := culprit.StepOf(t.Move, t.agent, t.peer)
+	step := evidence.StepOf(t.Move, t.agent, t.peer)
 	cannot := fmt.Sprintf("%s cannot %s: ", t.agent, s.making(step))
 	o := s.end.Obstacle(step)
 	if o == nil {
@@ -147,7 +147,7 @@ func (s *blockSearch) blockOfHandler(t turn) block {
 	}
 	for _, at := range slices.Backward(s.states[1:]) {
 		e := at.Event()
-		if !arrives(e) || e.Step.Agent != t.agent || e.Step.Peer != t.peer || e.Step.Move != t.On.Name {
+		if !evidence.Arrives(e) || e.Step.Agent != t.agent || e.Step.Peer != t.peer || e.Step.Move != t.On.Name {
 			continue
 		}
 		came := fmt.Sprintf("when %s reached %s (step %d), it", s.label(*e.Packet), t.agent, e.Number)

@@ -87,6 +87,7 @@ func (a *act) effect() string {
 		return fmt.Sprintf("holds %s, to ask what it answers", it)
 	case pfp.Ignored:
 		return fmt.Sprintf("ignores %s: %s", it, briefly(a))
+	case pfp.Taken:
 	}
 	taken, what := a.referent(), string(a.commitment().Action)
 	proposal, answering := taken.proposal.SpeechAct.Label, ""
