@@ -87,11 +87,12 @@ func TestSection2_2AndSection4_5Records(t *testing.T) {
 func TestSection4_5Remedies(t *testing.T) {
 	// The ordered rules leave Bob no choice.
 	//exhaustive:ignore
-	for match, want := range map[pfp.Match]string{
+	wants := map[pfp.Match]string{
 		pfp.MatchAny:      "[agreed unanswered] [active]",
 		pfp.MatchID:       "[unanswered agreed] [active]",
 		pfp.MatchDialogue: "[unanswered agreed] [active]",
-	} {
+	}
+	for match, want := range wants {
 		talk := converse(pfp.Rules{Match: match}, then(requested, requested...)...)
 		m := pfp.Message{Utterance: talk.next("bob: accept +task")}
 		handlings := talk.bob.Survey(m, talk.now)

@@ -100,6 +100,9 @@ func (t *transition) passOverHandlers() *Obstacle {
 
 // enabled reports whether there is some way to make a move at this point of the step.
 func (t *transition) enabled(turn turn) bool {
+	if !turn.Fallible {
+		return t.to.allows(turn, t.incoming)
+	}
 	for range t.waysToMake(turn, nil) {
 		return true
 	}
@@ -108,8 +111,13 @@ func (t *transition) enabled(turn turn) bool {
 
 // enabled reports whether there is some way to make a move that is not a handler.
 func (s *State) enabled(turn turn) bool {
-	for range s.allowedParameters(turn, nil, nil) {
-		return s.begin(turn.step(), nil).enabled(turn)
+	return s.allows(turn, nil) && (!turn.Fallible || s.begin(turn.step(), nil).enabled(turn))
+}
+
+// allows reports whether a move's guard and `times` allow it, with some parameters.
+func (s *State) allows(turn turn, incoming []int) bool {
+	for range s.allowedParameters(turn, incoming, nil) {
+		return true
 	}
 	return false
 }

@@ -253,9 +253,9 @@ func TestLookupsReportUnknownNames(t *testing.T) {
 }
 
 func TestReplayTakesMemoryInProportionToItsLength(t *testing.T) {
-	j := known.Parse(t, twoOffers, "moves.ping={by: alice, to: bob, times: 10000}", "network.order=fifo")
+	j := known.Parse(t, twoOffers, "moves.ping={by: alice, to: bob, times: 10000}", "network.order=fifo", "moves.ping.urgency=timely")
 	allocated := func(n int) uint64 {
-		steps := append(slices.Repeat([]world.Step{byAlice(world.Say, "ping")}, n), slices.Repeat([]world.Step{byBob(world.Deliver, "ping")}, n)...)
+		steps := append(slices.Repeat([]world.Step{byAlice(world.Say, "ping"), tick}, n), slices.Repeat([]world.Step{byBob(world.Deliver, "ping")}, n)...)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		if _, err := world.Replay(j, steps); err != nil {

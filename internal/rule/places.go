@@ -6,6 +6,7 @@ import (
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
 )
 
 // Place is a part of an agent's state, whatever the peer, the cell or the keys.
@@ -148,6 +149,9 @@ func (p *Program) addAction(r *Rule, a expr.Action) {
 	case *expr.Assign:
 		r.Writes.add(Variable, a.Variable)
 	case *expr.Send:
+		r.Fallible = r.Fallible || slices.ContainsFunc(p.Messages[a.Message].Say, func(t job.Token) bool {
+			return t.Reply != nil || t.Proposal != nil && t.Proposal.Operation.Kind == model.Discharge
+		})
 		reads, writes := p.Witnessing(p.Messages[a.Message])
 		for _, place := range reads {
 			r.Reads.add(place.Kind, place.Subject)
@@ -156,6 +160,7 @@ func (p *Program) addAction(r *Rule, a expr.Action) {
 			r.Writes.add(place.Kind, place.Subject)
 		}
 	case *expr.Decide:
+		r.Fallible = true
 		r.Reads.add(Copies, a.Commitment)
 		r.Reads.add(Condition, a.Commitment)
 		r.Writes.add(Condition, a.Commitment)

@@ -31,6 +31,7 @@ type Rule struct {
 	Trigger    Trigger
 	Handles    *Message          // for the trigger Arrival
 	Effects    []*expr.Statement // its own utterance or deed, if it has one, and then its statements
+	Fallible   bool              // an effect may be impossible: a deed, a reply, or a proposal to discharge
 
 	Reads, Writes Places // in the mover's own records and variables, but see [Condition]
 }
