@@ -109,3 +109,15 @@ type Log struct {
 	Names                                 map[string]string // name in the log: message of the job
 	Tick                                  time.Duration     // 0 if any number of ticks may pass between records
 }
+
+// Forgets names the variables and commitments that do not survive, as a job lists them.
+func (c *Crash) Forgets() []string {
+	var names []string
+	for _, v := range c.Variables {
+		names = append(names, v.Name)
+	}
+	for _, commitment := range c.Commitments {
+		names = appendOnce(names, commitment.Name)
+	}
+	return names
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
@@ -48,8 +49,9 @@ type method struct {
 // A finding is what a method learned of one job.
 type finding struct {
 	*props.Result
-	effort string  // as in "11,340 states, all explored"
-	seed   *uint64 // of random runs
+	effort string      // as in "11,340 states, all explored"
+	seed   *uint64     // of random runs
+	stress *stressLine // of a row of a survey
 }
 
 // runBatch decides each task, prints and saves what it finds, and sets the exit code. One bad job does not stop the rest.
@@ -86,6 +88,7 @@ type batchRun struct {
 	told       map[string]bool  // a bad --set is the same error in every job
 	namesakes  map[string]bool
 	passedOver []string // a sentence for each folder
+	toRepair   string   // a command for the first job with an unexpected violation
 }
 
 // keep adds a section to the reports. Jobs that share a name go by their paths there, since a CI system would show
@@ -110,24 +113,21 @@ func (r *batchRun) refuse(t task, err error) {
 }
 
 func (r *batchRun) run(ctx context.Context, t task) {
-	section := report.Section{Job: t.name, Variant: t.variant, About: about(t.job), Bounds: bounds(t.job)}
+	name := report.Section{Job: t.name, Variant: t.variant}.Name()
 	started, start := ctx.Err() == nil, time.Now()
-	if started && r.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(r.timeout))
-		defer cancel()
-	}
-	f, err := r.find(ctx, t.job, section.Name(), started)
+	ctx, cancel := r.limited(ctx)
+	defer cancel()
+	f, err := r.find(ctx, t.job, name, started)
 	if err != nil {
-		r.refuse(t, fmt.Errorf("%s: %w", section.Name(), err))
+		r.refuse(t, fmt.Errorf("%s: %w", name, err))
 		return
 	}
-	section.Seconds, section.Stats, section.Warnings = time.Since(start).Seconds(), f.effort, slices.Concat(f.Warnings, f.Hints)
-	section.Bounds = append(section.Bounds, cutOffBounds(f.CutOff)...)
-	told := accounts(ctx, f.Outcomes)
-	for i, o := range f.Outcomes {
-		section.Results = append(section.Results, r.resultOf(t.job, o, told[i]))
+	section, told := r.sectionOf(ctx, t, f, time.Since(start).Seconds())
+	for _, o := range f.Outcomes {
 		r.tally.add(o)
+	}
+	if r.toRepair == "" && !r.sampled && slices.ContainsFunc(f.Outcomes, isUnexpectedViolation) {
+		r.toRepair = repairCommandFor(t, r.settings)
 	}
 	if err := r.files.saveRuns(&section, f.Outcomes, told); err != nil {
 		r.fail(err)
@@ -142,6 +142,27 @@ func (r *batchRun) run(ctx context.Context, t task) {
 	default:
 		r.tally.skipped++
 	}
+}
+
+// limited gives a context for one task, which ends at --timeout.
+func (b *batch) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	if b.timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(b.timeout))
+}
+
+// sectionOf words a finding, and gives the account of each outcome too.
+func (r *batchRun) sectionOf(ctx context.Context, t task, f finding, seconds float64) (report.Section, []explain.Account) {
+	section := report.Section{
+		Job: t.name, Variant: t.variant, About: about(t.job), Bounds: append(bounds(t.job), cutOffBounds(f.CutOff)...),
+		Seconds: seconds, Stats: f.effort, Warnings: slices.Concat(f.Warnings, f.Hints),
+	}
+	told := accounts(ctx, f.Outcomes)
+	for i, o := range f.Outcomes {
+		section.Results = append(section.Results, r.resultOf(t.job, o, told[i]))
+	}
+	return section, told
 }
 
 // find gives unknown verdicts without any work once the command has been interrupted.
@@ -181,6 +202,9 @@ func (r *batchRun) finish(cmd *cobra.Command) {
 		r.console.unbroken("Report: " + r.files.index())
 	case r.files.dir == nil && r.tally.runs > 0:
 		r.console.paragraph("Pictures: add --out DIR.")
+	}
+	if r.toRepair != "" {
+		r.console.unbroken("To look for a repair: " + r.toRepair)
 	}
 	r.console.unbroken(r.advice)
 	r.console.summary(status, summary)

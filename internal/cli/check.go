@@ -15,10 +15,8 @@ const defaultExample = "contract-net"
 
 func (a *app) checkCommand() *cobra.Command {
 	var (
-		b                  batch
-		workers, maxStates count
-		maxMemory          byteSize
-		reduce             = oneOf("all", "none")
+		b      batch
+		search searchFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "check [JOB...]",
@@ -36,9 +34,7 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
   sccheck check jobs/ --junit report.xml --timeout 10m`,
 		ValidArgsFunction: completeJobs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts := props.Options{
-				Workers: int(workers), NoReduction: reduce.value == "none", MaxStates: int(maxStates), MaxMemory: uint64(maxMemory),
-			}
+			opts := search.options()
 			m := method{decide: func(ctx context.Context, j *job.Job, p *progress) (finding, error) { return a.search(ctx, j, opts, p) }}
 			if len(args) > 0 {
 				return a.runBatch(cmd, &b, m, a.load(args, b.selection))
@@ -48,11 +44,7 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
 		},
 	}
 	b.addFlags(cmd)
-	flags := cmd.Flags()
-	flags.Var(&maxStates, "max-states", "stop each search after about this many states")
-	flags.Var(&maxMemory, "max-memory", "stop each search at this much memory, such as 2GiB (default: most of what is free)")
-	flags.Var(&workers, "workers", "search with this many threads (default: all cores)")
-	flags.Var(reduce, "reduce", "none turns off symmetry and other shortcuts; verdicts do not depend on it")
+	search.addFlags(cmd)
 	return cmd
 }
 

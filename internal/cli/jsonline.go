@@ -22,6 +22,7 @@ type jobLine struct {
 	Bounds      []string       `json:"bounds"`
 	Warnings    []string       `json:"warnings"`
 	Properties  []propertyLine `json:"properties"`
+	*stressLine
 }
 
 type propertyLine struct {
@@ -65,6 +66,7 @@ func (r *batchRun) printJSON(s report.Section, f finding, told []explain.Account
 	line := jobLine{
 		Job: s.Job, Variant: s.Variant, Complete: f.Stopped == nil, States: f.States, Transitions: f.Transitions,
 		Seconds: math.Round(s.Seconds*1e6) / 1e6, Seed: f.seed, Bounds: s.Bounds, Warnings: append([]string{}, s.Warnings...),
+		stressLine: f.stress,
 	}
 	for i, o := range f.Outcomes {
 		p := propertyLine{Name: o.Property.Name, Verdict: o.Verdict.String(), Expected: o.Property.Expect.String()}
@@ -82,7 +84,7 @@ func (r *batchRun) printJSON(s report.Section, f finding, told []explain.Account
 	printLine(r.out, line)
 }
 
-func printLine[T jobLine | replayLine | claimLine](out io.Writer, line T) {
+func printLine[T jobLine | replayLine | claimLine | foundRepairLine](out io.Writer, line T) {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(line) // only the writing can fail, and out keeps that error

@@ -119,7 +119,7 @@ what, or you see the shortest conversation in which they do not.`,
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		a.checkCommand(), a.simulateCommand(), a.showCommand(), a.replayCommand(), a.graphCommand(), a.auditCommand(),
+		a.checkCommand(), a.simulateCommand(), a.stressCommand(), a.repairCommand(), a.showCommand(), a.replayCommand(), a.graphCommand(), a.auditCommand(),
 		a.observeCommand(), a.serveCommand(), a.policiesCommand(), a.examplesCommand(), a.schemaCommand(), a.versionCommand(),
 	}
 }
