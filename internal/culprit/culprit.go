@@ -171,39 +171,49 @@ func (l *lab) convict(suspect *Culprit, others edit) bool {
 func (l *lab) together() []Culprit {
 	mishaps := slices.Concat(
 		slices.Collect(l.crashes(true)), slices.Collect(l.crashes(false)), slices.Collect(l.duplicates), slices.Collect(l.losses))
-	without := func(all []Culprit) (e edit) {
-		for _, c := range all {
-			e = e.and(c.edits[0])
-		}
-		return e
-	}
 	if len(mishaps) == 0 {
 		return nil
 	}
-	found, fixed := mishaps, 0
-	trial := l.try(without(found))
+	var race []Culprit // at most one
+	try := func(mishaps []Culprit) *Trial {
+		if len(race) == 0 {
+			return l.try(without(mishaps))
+		}
+		if l.convict(&race[0], without(mishaps)) {
+			return race[0].Without
+		}
+		return nil
+	}
+	trial := try(mishaps)
 	for _, line := range l.lineUp() {
 		for suspect := range line.suspects {
-			if trial != nil || l.exhausted() {
+			if trial != nil || suspect.Kind.IsMishap() || l.exhausted() {
 				break
 			}
-			if !suspect.Kind.IsMishap() && l.convict(&suspect, without(mishaps)) {
-				suspect.edits = []edit{suspect.Without.edit}
-				found, fixed, trial = append([]Culprit{suspect}, mishaps...), 1, suspect.Without
-			}
+			race = []Culprit{suspect}
+			trial = try(mishaps)
 		}
 	}
 	if trial == nil {
 		return nil
 	}
-	for i := len(found) - 1; i >= fixed && fixed == 0; i-- {
-		fewer := slices.Delete(slices.Clone(found), i, i+1)
-		if t := l.try(without(fewer)); t != nil {
-			found, trial = fewer, t
+	for i := len(mishaps) - 1; i >= 0; i-- {
+		fewer := slices.Delete(slices.Clone(mishaps), i, i+1)
+		if t := try(fewer); t != nil {
+			mishaps, trial = fewer, t
 		}
 	}
+	found := append(race, mishaps...)
 	for i := range found {
 		found[i].Without = trial
 	}
 	return found[:min(len(found), mostCulprits)]
+}
+
+// without takes some mishaps out of the run.
+func without(mishaps []Culprit) (e edit) {
+	for _, c := range mishaps {
+		e = e.and(c.edits[0])
+	}
+	return e
 }

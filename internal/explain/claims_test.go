@@ -68,7 +68,7 @@ var claims = []claim{
 	{regexp.MustCompile(`(\w+) crashed in step (\d+)`), func(r history, m []string) bool {
 		return r.step(m[2]).Kind == world.Crash && string(r.step(m[2]).Agent) == m[1]
 	}},
-	{regexp.MustCompile(`\(step (\d+)\), while [^;]*? \(step (\d+)\) was still on its way`), func(r history, m []string) bool {
+	{regexp.MustCompile(`step (\d+)\),? while [^;]*? \(step (\d+)\) was still on its way`), func(r history, m []string) bool {
 		return r.inFlight(number(m[1])-1, func(p world.Packet) bool { return p.Sent.Step == number(m[2]) })
 	}},
 	{regexp.MustCompile(`(\w+) (cannot|could) (?:say|do|run) (\w+)(?: (?:to|for) (\w+))?(?::| again|, but need not)`), func(r history, m []string) bool {

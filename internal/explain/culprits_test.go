@@ -13,7 +13,7 @@ import (
 )
 
 // checkCulprit checks that a culprit is in the run, and that the run without it is a run, lacks it, and has no fault.
-func checkCulprit(p *job.Property, end *world.State, c culprit.Culprit) error {
+func checkCulprit(p *job.Property, end *world.State, c culprit.Culprit, all []culprit.Culprit) error {
 	run, trial := history(end.History()), history(c.Without.End.History())
 	if !slices.IsSorted(c.Steps) || len(c.Steps) == 0 && c.Kind != culprit.Silent || !run.has(c) {
 		return fmt.Errorf("%s %v is not in the run", c.Kind, c.Steps)
@@ -22,8 +22,8 @@ func checkCulprit(p *job.Property, end *world.State, c culprit.Culprit) error {
 	for _, s := range trial[1:] {
 		steps = append(steps, s.Event().Step)
 	}
-	// These two are tried by bending a rule, so their trials are not runs of the job.
-	if bent := c.Kind == culprit.Unhandled || c.Kind == culprit.Mismatched; !bent {
+	// A trial that makes a move despite its guard is not a run of any job.
+	if !slices.ContainsFunc(all, func(other culprit.Culprit) bool { return other.Kind == culprit.Unhandled && other.Without == c.Without }) {
 		if _, err := world.Replay(c.Without.End.Job(), steps); err != nil {
 			return fmt.Errorf("without %s %v: %w", c.Kind, c.Steps, err)
 		}

@@ -29,12 +29,13 @@ type seen struct {
 func TestRandomRunsHaveTrueCausesAndCulprits(t *testing.T) {
 	covered := seen{make(map[*regexp.Regexp]int), make(map[job.PropertyKind]int), make(map[culprit.Kind]int)}
 	unsound, _ := examples.Source("sound-reply-too-strict")
-	texts := [][]byte{unsound, unsound, unsound}
+	late := []byte(deal + "network: {order: unordered, delay: 2}")
+	texts := [][]byte{unsound, late, unsound, late}
 	for _, path := range reportedJobs() {
 		text, _ := os.ReadFile(path)
 		texts = append(texts, text)
 	}
-	reported := rapid.Custom(func(t *rapid.T) *job.Job { // drawn jobs seldom have an unsound reply, or a timeout that matters
+	reported := rapid.Custom(func(t *rapid.T) *job.Job { // drawn jobs seldom have a late or an unsound reply, or a timeout that matters
 		text := rapid.SampledFrom(texts).Draw(t, "text")
 		j, err := jobgen.Read(string(text))
 		if err != nil {
@@ -117,7 +118,7 @@ func checkAccount(t *rapid.T, p *job.Property, end *world.State, covered seen) {
 	}
 	for _, c := range account.Culprits {
 		covered.culprits[c.Kind]++
-		if err := checkCulprit(p, end, c); err != nil {
+		if err := checkCulprit(p, end, c, account.Culprits); err != nil {
 			fail(err)
 		}
 	}

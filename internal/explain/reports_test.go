@@ -68,7 +68,7 @@ func checked(t *testing.T, p *job.Property, end *world.State) explain.Account {
 	a := explain.Property(p, end)
 	err := verify(a, map[*regexp.Regexp]int{})
 	for _, c := range a.Culprits {
-		err = errors.Join(err, checkCulprit(p, end, c))
+		err = errors.Join(err, checkCulprit(p, end, c, a.Culprits))
 	}
 	if err != nil {
 		t.Errorf("%v\n%s", err, a.Chart().Text(0))
