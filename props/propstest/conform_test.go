@@ -168,7 +168,7 @@ func TestConduct(t *testing.T) {
 		"never does it":     {runner{delay: 1e6}, "", []string{"after 2 steps", "time has run out", "run to boss (eventual)"}},
 		"need not do it":    {runner{delay: 1e6}, "moves.run.urgency=optional", nil},
 		"must do it now":    {runner{delay: 1}, "moves.run.urgency=immediate", []string{"after 2 steps", "is silent", "run to boss (immediate)"}},
-		"against its guard": {runner{}, "moves.run.when=age(order) > 0", []string{"after 2 steps", "run: its guard is false"}},
+		"against its guard": {runner{}, "moves.run.when=age(order) > 0", []string{"after 2 steps", "run: its guard `age(order) > 0` is false, as"}},
 		"clock ahead":       {runner{}, "clocks.runner=5", []string{"after 1 step\n", "no proposal that it can answer now"}},
 		"unknown move":      {says(propstest.Message{Move: "agre"}), "", []string{`no move "agre"`, "agree"}},
 		"another's move":    {says(propstest.Message{Move: "order"}), "", []string{"a move of role boss"}},

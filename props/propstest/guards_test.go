@@ -48,11 +48,12 @@ func (o *obedient) value(e expr.Expr, bound []model.AgentID) int {
 }
 
 func (o *obedient) copies(f expr.Func, c *job.Commitment, r *pfp.Record) int {
-	n := map[model.Status]int{}
+	n := make(map[model.Status]int)
 	for _, held := range r.Copies(o.instance(c, r)) {
 		n[held.Status]++
 	}
 	condition := r.Condition(o.instance(c, r))
+	//exhaustive:ignore // only the queries on commitments of jobs without state
 	return map[expr.Func]int{
 		expr.Active: n[model.Active], expr.Fulfilled: n[model.Fulfilled], expr.Violated: n[model.Violated],
 		expr.Accepted: n[model.Active] + n[model.Fulfilled] + n[model.Violated], expr.Cancelled: n[model.Cancelled],
@@ -61,7 +62,7 @@ func (o *obedient) copies(f expr.Func, c *job.Commitment, r *pfp.Record) int {
 }
 
 func (o *obedient) uses(f expr.Func, m *job.Move, r *pfp.Record) int {
-	n := map[expr.Func]int{}
+	n := make(map[expr.Func]int)
 	for _, w := range r.History {
 		if act := w.Utterance.SpeechAct; act.Label == m.Name {
 			n[expr.Sent] += one(act.Speaker == r.Self)

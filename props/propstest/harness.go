@@ -12,12 +12,21 @@ import (
 
 // beforeDeadline ends shortly before go test would kill the process, so that what was found is still told.
 func beforeDeadline(t testing.TB) (context.Context, context.CancelFunc) {
-	if t, ok := t.(*testing.T); ok {
-		if deadline, ok := t.Deadline(); ok {
-			return context.WithTimeout(t.Context(), time.Until(deadline)/20*19)
-		}
+	if left, _ := timeLeft(t); left > 0 {
+		return context.WithTimeout(t.Context(), left/20*19)
 	}
 	return context.WithCancel(t.Context())
+}
+
+// timeLeft is how long until go test kills the process, or 0 if that is not known, as it is not in a synctest bubble.
+func timeLeft(t testing.TB) (left time.Duration, inBubble bool) {
+	defer func() { inBubble = recover() != nil }() // there is no other way to tell
+	if t, ok := t.(*testing.T); ok {
+		if deadline, ok := t.Deadline(); ok {
+			return max(1, time.Until(deadline)), false
+		}
+	}
+	return 0, false
 }
 
 // seeds mixes several draws, since rapid favours small numbers and would often repeat one.

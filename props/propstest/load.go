@@ -30,6 +30,8 @@ type config struct {
 	variant  *string // nil for all
 	settings []string
 	out      string
+
+	conformConfig
 }
 
 func configure(options []Option) config {

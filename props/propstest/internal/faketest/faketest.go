@@ -40,6 +40,7 @@ func (fake) Helper()                  {}
 func (fake) Name() string             { return "TestJob" }
 func (fake) Context() context.Context { return context.Background() }
 func (fake) FailNow()                 { runtime.Goexit() }
+func (fake) Skipped() bool            { return false }
 
 func (t fake) Error(args ...any)                 { fmt.Fprintln(t.errors, args...) }
 func (t fake) Errorf(format string, args ...any) { t.Error(fmt.Sprintf(format, args...)) }

@@ -1,0 +1,206 @@
+// Package child runs a command that answers each line with a line, and makes sure that it and all that it starts end
+// with us.
+package child
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// MaxLine is the most bytes in an answer.
+	MaxLine = 1 << 20
+
+	tailBytes, tailLines = 4 << 10, 12
+	// settle is how long the last words of a process may take to arrive, where nothing else says that there are none.
+	settle = 100 * time.Millisecond
+)
+
+// Why a question gets no answer.
+var (
+	ErrSilent = errors.New("no answer in time")
+	ErrFlood  = fmt.Errorf("more than %d MiB without a line end", MaxLine>>20)
+)
+
+// ExitError says that the process ended, or closed its standard output.
+type ExitError struct{ How string }
+
+func (e *ExitError) Error() string { return e.How }
+
+// Process is a running command. One goroutine at a time may use it.
+type Process struct {
+	cmd     *exec.Cmd
+	pipes   []*os.File  // our ends: its standard input, output and error
+	answers chan []byte // closed when its output ends, with flooded set before that
+	flooded bool
+	exited  chan struct{}
+	killed  chan struct{}
+	stderr  tail
+}
+
+// Start runs a command in a process group of its own.
+func Start(command []string) (_ *Process, err error) {
+	p := &Process{
+		cmd: exec.Command(command[0], command[1:]...), answers: make(chan []byte, 1),
+		exited: make(chan struct{}), killed: make(chan struct{}), stderr: tail{ended: make(chan struct{})},
+	}
+	defer func() {
+		if err != nil {
+			p.closePipes()
+		}
+	}()
+	// With pipes of our own, Wait does not wait for a grandchild that holds one.
+	var theirs [3]*os.File
+	for i := range theirs {
+		r, w, err := os.Pipe()
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			r, w = w, r
+		}
+		defer w.Close()
+		p.pipes, theirs[i] = append(p.pipes, r), w
+	}
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = theirs[0], theirs[1], theirs[2], ownGroup()
+	if err := p.cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		_ = p.cmd.Wait() // ProcessState tells
+		close(p.exited)
+	}()
+	go p.read()
+	go p.stderr.keep(p.pipes[2])
+	return p, nil
+}
+
+func (p *Process) read() {
+	defer close(p.answers)
+	lines := bufio.NewScanner(p.pipes[1])
+	lines.Buffer(nil, MaxLine)
+	for lines.Scan() {
+		select {
+		case p.answers <- bytes.Clone(lines.Bytes()):
+		case <-p.killed:
+			return
+		}
+	}
+	p.flooded = errors.Is(lines.Err(), bufio.ErrTooLong)
+}
+
+// Ask writes a line, which includes its end, and waits for one. Its error is [ErrSilent], [ErrFlood], an [*ExitError]
+// or that of the context.
+func (p *Process) Ask(ctx context.Context, line []byte, limit time.Duration) ([]byte, error) {
+	// The write can block. A process that does not read shows as one that does not answer.
+	go func() { _, _ = p.pipes[0].Write(line) }()
+	select {
+	case answer, open := <-p.answers:
+		switch {
+		case open:
+			return answer, nil
+		case p.flooded:
+			return nil, ErrFlood
+		}
+		return nil, p.ending()
+	case <-time.After(limit):
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	select {
+	case <-p.exited: // and a process that it started holds its output open
+		return nil, p.ending()
+	default:
+		return nil, ErrSilent
+	}
+}
+
+func (p *Process) ending() error {
+	select {
+	case <-p.exited:
+		if code := p.cmd.ProcessState.ExitCode(); code >= 0 {
+			return &ExitError{fmt.Sprint("exits with status ", code)}
+		}
+		return &ExitError{fmt.Sprintf("exits (%s)", p.cmd.ProcessState)}
+	case <-time.After(10 * settle):
+		return &ExitError{"closes its standard output"}
+	}
+}
+
+// Surplus gives a line that the process has written unasked. If patient, it waits a moment for one.
+func (p *Process) Surplus(patient bool) (line []byte, found bool) {
+	if len(p.answers) == 0 && !patient {
+		return nil, false
+	}
+	select {
+	case line, found = <-p.answers:
+	case <-time.After(settle):
+	}
+	return line, found
+}
+
+// HangUp closes the standard input, and gives the process a moment to exit by itself.
+func (p *Process) HangUp() {
+	_ = p.pipes[0].Close() // Kill closes it again
+	select {
+	case <-p.exited:
+	case <-time.After(5 * settle):
+	}
+}
+
+// Kill ends the process and its group at once, and waits for the process. It is called once.
+func (p *Process) Kill() {
+	killGroup(p.cmd.Process)
+	<-p.exited
+	close(p.killed)
+	select {
+	case <-p.stderr.ended:
+	case <-time.After(settle):
+	}
+	p.closePipes()
+}
+
+func (p *Process) closePipes() {
+	for _, pipe := range p.pipes {
+		_ = pipe.Close() // nothing that was written matters any more
+	}
+}
+
+// Stderr gives the last lines of the standard error. It is whole once the process has been killed.
+func (p *Process) Stderr() string { return p.stderr.String() }
+
+// tail keeps the end of a stream.
+type tail struct {
+	mutex sync.Mutex
+	text  []byte
+	ended chan struct{}
+}
+
+func (t *tail) keep(stream io.Reader) {
+	defer close(t.ended)
+	_, _ = io.Copy(t, stream) // it ends when the pipe does
+}
+
+func (t *tail) Write(p []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.text = append(t.text, p[max(0, len(p)-tailBytes):]...)
+	t.text = t.text[max(0, len(t.text)-tailBytes):]
+	return len(p), nil
+}
+
+func (t *tail) String() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	lines := strings.Split(strings.TrimSpace(string(t.text)), "\n")
+	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+}
