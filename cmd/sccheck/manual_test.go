@@ -33,7 +33,7 @@ var (
 // With -update, the pages get the output that was printed.
 func TestManual(t *testing.T) {
 	shell := testenv.Need(t, "sh")
-	for _, name := range []string{"../README.md", "tutorial.md", "recipes.md", "verdicts.md", "cli.md", "stress.md", "repair.md", "counterexamples.md", "observe.md"} {
+	for _, name := range []string{"../README.md", "tutorial.md", "recipes.md", "verdicts.md", "cli.md", "stress.md", "repair.md", "counterexamples.md", "observe.md", "monitor.md"} {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join("..", "..", "docs", name)

@@ -84,7 +84,7 @@ func (r *batchRun) printJSON(s report.Section, f finding, told []explain.Account
 	printLine(r.out, line)
 }
 
-func printLine[T jobLine | replayLine | claimLine | foundRepairLine](out io.Writer, line T) {
+func printLine[T jobLine | replayLine | claimLine | foundRepairLine | conformLine | conversationLine](out io.Writer, line T) {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(line) // only the writing can fail, and out keeps that error

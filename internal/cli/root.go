@@ -120,6 +120,7 @@ what, or you see the shortest conversation in which they do not.`,
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.checkCommand(), a.simulateCommand(), a.stressCommand(), a.repairCommand(), a.showCommand(), a.replayCommand(), a.graphCommand(), a.auditCommand(),
+		a.conformCommand(), a.monitorCommand(),
 		a.observeCommand(), a.serveCommand(), a.policiesCommand(), a.examplesCommand(), a.schemaCommand(), a.versionCommand(),
 	}
 }

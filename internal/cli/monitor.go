@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sccheck/sccheck/internal/logfile"
+	"github.com/sccheck/sccheck/internal/monitor"
+	"github.com/sccheck/sccheck/internal/plaintext"
+)
+
+const (
+	monitorGC = 50 // most of what is live is conversations, which stay
+	// wrapUp is how long the verdicts and their charts may take once the command has been told to stop.
+	wrapUp = time.Second
+	// mostUnread is how many records that cannot be read are told one by one.
+	mostUnread = 20
+)
+
+type monitorFlags struct {
+	selection
+	follow, complete, json bool
+	timeout                duration
+	maxStates              count
+	files                  files
+}
+
+func (a *app) monitorCommand() *cobra.Command {
+	var f monitorFlags
+	cmd := &cobra.Command{
+		Use:   "monitor JOB LOG...",
+		Short: "Judge the conversations in a real system's log by its job",
+		Long: `Judge each conversation in a log by a job: it is finished, is pending, deviates
+from the job, or violates one of its properties.
+
+A LOG is a file, or - for standard input. Several are read in order, as one.
+It holds JSON records among any other text, OTLP JSON, or FIPA messages:
+
+  {"conversation": "c1", "message": "pay", "from": "a", "to": "b", "with": {}}
+
+The job's log key says where a log of another shape keeps these.
+
+Exit code: 1 if a conversation deviates or violates; otherwise 3 if one is
+unknown or a record cannot be read; otherwise 0. It is 2 for bad input, and for
+a log with no message of the job.`,
+		Example: `  sccheck monitor job.yaml app.log
+  sccheck monitor job.yaml app.log --set log.message=event.type
+  sccheck monitor job.yaml app.log --complete --out out --junit report.xml
+  sccheck monitor job.yaml app.log --follow      # until Ctrl-C`,
+		ValidArgsFunction: completeJobs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case len(args) < 2:
+				return usageError(cmd, "monitor needs a job and a log: name a file, or - for standard input")
+			case args[0] == stdinArg && slices.Contains(args[1:], stdinArg):
+				return usageError(cmd, "the job and a log cannot both be standard input")
+			}
+			return a.monitor(cmd.Context(), args[0], args[1:], &f)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	f.selection.addFlags(cmd, "this variant, in place of the job as written")
+	flags.BoolVar(&f.follow, "follow", false, "watch the logs as they grow, until Ctrl-C")
+	flags.BoolVar(&f.complete, "complete", false, "fail for a conversation that is pending too")
+	flags.Var(&f.timeout, "timeout", "the most time for it all, such as 30s or 10m")
+	flags.Var(&f.maxStates, "max-states", "the most states that may explain one conversation (default "+grouped(monitor.DefaultMaxStates)+")")
+	f.files.addOutFlag(cmd)
+	cmd.Flag("out").Usage = "write `DIR`/index.html, and conversations as .dot and .svg"
+	flags.Var(&f.files.junit, "junit", "write a JUnit report to `FILE`")
+	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each conversation, and nothing else")
+	return cmd
+}
+
+func (a *app) monitor(ctx context.Context, jobName string, names []string, f *monitorFlags) error {
+	ctx, cancel := f.timeout.within(ctx)
+	defer cancel()
+	late, cancelLate := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancelLate()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(wrapUp, cancelLate) })()
+	defer collectAt(monitorGC)()
+
+	t, err := a.loadOne(jobName, f.selection)
+	if err != nil {
+		return err
+	}
+	logs := logfile.Logs{Names: names, Stdin: a.in, Follow: f.follow}
+	if err := logs.Check(); err != nil {
+		return err
+	}
+	if err := f.files.open(); err != nil {
+		return err
+	}
+	v := a.newMonitorView(t, f)
+	opts := monitor.Options{MaxStates: int(f.maxStates), Unread: func(err error) {
+		if v.monitor.Totals.Unread <= mostUnread || f.follow {
+			a.warn(err.Error())
+		}
+	}}
+	if f.follow {
+		opts.Alert = func(r monitor.Result) { v.alert(late, r) }
+	}
+	if v.monitor, err = monitor.New(t.job, opts); err != nil {
+		return fmt.Errorf("%s: %w", t.name, err)
+	}
+
+	failure := v.monitor.Read(ctx, logs)
+	if failure != nil && v.monitor.Messages == 0 {
+		return failure
+	}
+	for _, warning := range v.monitor.Warnings() {
+		a.warn("warning: " + warning)
+	}
+	switch {
+	case failure != nil:
+		v.cutShort = "A log could not be read to its end."
+	case f.follow:
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		v.cutShort = "The time ran out before the end of the log."
+	case ctx.Err() != nil:
+		v.cutShort = "It was interrupted before the end of the log."
+	}
+	return errors.Join(failure, v.finish(late))
+}
+
+func (a *app) warn(text string) { fmt.Fprintln(a.err, strings.Join(plaintext.Lines(text), "\n")) }

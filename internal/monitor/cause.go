@@ -1,0 +1,128 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sccheck/sccheck/internal/english"
+	"github.com/sccheck/sccheck/internal/explain"
+	"github.com/sccheck/sccheck/internal/follow"
+	"github.com/sccheck/sccheck/world"
+)
+
+func (n *node) remember(key string, find func() (*finding, error)) (*finding, error) {
+	if known := n.findings[key]; known != nil {
+		return known, nil
+	}
+	f, err := find()
+	if err != nil {
+		return nil, err
+	}
+	if n.findings == nil {
+		n.findings = map[string]*finding{}
+	}
+	n.findings[key] = f
+	return f, nil
+}
+
+func unknown(limit error) *finding {
+	cause := capitalised(limit.Error())
+	if _, tooMany := errors.AsType[*follow.LimitError](limit); tooMany {
+		cause += ", which is the limit of --max-states"
+	}
+	return &finding{verdict: Unknown, cause: cause + "."}
+}
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// ending says whether a conversation that has come to a node can end there.
+func ending(ctx context.Context, n *node) (*finding, error) {
+	closed, err := n.follower.Wait(ctx, n.fits)
+	if _, tooMany := errors.AsType[*follow.LimitError](err); tooMany {
+		return unknown(err), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if finals := closed.Keep((*follow.Fit).Final); len(finals) > 0 {
+		f := &finding{verdict: Finished, fit: finals[0]}
+		if certain := finals.Certain(); len(certain) > 0 {
+			f.cause = fmt.Sprintf("Every way to end from there violates %s.", n.job.Properties[certain[0]].Name)
+		}
+		return f, nil
+	}
+	f := &finding{verdict: Pending, fit: n.fits[0], cause: "No run can end there, and none can go on."}
+	expected := n.follower.Expect(closed)
+	owed := slices.DeleteFunc(slices.Clone(expected), func(e follow.Expected) bool { return e.Optional })
+	if len(owed) == 0 {
+		owed = expected
+	}
+	var debts []string
+	for _, e := range owed {
+		f.next, debts = append(f.next, e.Output), append(debts, fmt.Sprintf("%s owes %s to %s", e.From, e.Label(), e.To))
+	}
+	if len(debts) > 0 {
+		f.cause = fmt.Sprintf("Next, %s.", follow.Alternatives(debts))
+	}
+	return f, nil
+}
+
+func violation(n *node) *finding {
+	p, fit := n.broken, n.fits[0]
+	history := fit.State.History()
+	shown := history[slices.IndexFunc(history, func(s *world.State) bool { return s.Shows(p) })]
+	how := explain.Property(p, shown).Cause
+	if n.nodes != nil { // the steps that the rest cites may be another conversation's
+		how, _, _ = strings.Cut(how, "\n")
+	}
+	cause := fmt.Sprintf("Every run that explains it has violated %s by then.\n%s", p.Name, how)
+	return &finding{verdict: Violates, property: p.Name, cause: cause, fit: fit}
+}
+
+// deviation says why an entry cannot follow a node.
+func (m *Monitor) deviation(ctx context.Context, before *node, c *conversation, e entry) (*finding, error) {
+	n, passed, err := before.wait(ctx, e.ticks)
+	if err != nil {
+		return nil, err
+	}
+	seen := m.output(c, e, n.job)
+	if passed < e.ticks {
+		return n.tooLate(ctx, seen, e.ticks, passed)
+	}
+	return n.remember(string(m.edge(c, e)), func() (*finding, error) {
+		closed, err := n.closed(ctx)
+		if err != nil {
+			return nil, err
+		}
+		objection := n.follower.Object(closed, seen)
+		var allowed []string
+		for _, e := range n.follower.Expect(closed) {
+			allowed = append(allowed, e.String())
+		}
+		there := "no further message"
+		if len(allowed) > 0 {
+			there = follow.Alternatives(allowed)
+		}
+		cause := fmt.Sprintf("No run explains %s: %s.\nThe job allows %s there.", seen, objection.Reason, there)
+		return &finding{verdict: Deviates, cause: cause, fit: objection.Fit, said: seen}, nil
+	})
+}
+
+func (n *node) tooLate(ctx context.Context, seen follow.Output, ticks, passed uint32) (*finding, error) {
+	closed, err := n.closed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var due []string
+	for _, e := range n.follower.Expect(closed) {
+		due = append(due, e.String())
+	}
+	cause := fmt.Sprintf("No run explains %s: it comes %s after the record before, and at most %d can pass", seen, english.Counted(int(ticks), "tick"), passed)
+	if len(due) > 0 {
+		cause += " without " + follow.Alternatives(due)
+	}
+	return &finding{verdict: Deviates, cause: cause + ".", fit: closed[0], said: seen}, nil
+}
