@@ -8,12 +8,22 @@ import (
 	"github.com/sccheck/sccheck/props"
 )
 
-// BenchmarkCheck is for profiling. The figures that count are those of internal/bench, beside SPIN.
+// BenchmarkCheck is for profiling. The figures that count are those of internal/bench, beside SPIN and rumur.
 func BenchmarkCheck(b *testing.B) {
-	for _, name := range []string{"contract-net", "haggling", "marketplace"} {
-		j := known.Load(b, "../testdata/bench/"+name+".yaml", "")
-		b.Run(name+"/unreduced", func(b *testing.B) { repeat(b, j, props.Options{Workers: 1, NoReduction: true}) })
-		b.Run(name+"/symmetric", func(b *testing.B) { repeat(b, j, props.Options{Workers: 1}) })
+	for _, c := range []struct {
+		name   string
+		larger []string
+	}{
+		{"contract-net", []string{"roles.bidder=5"}},
+		{"haggling", nil},
+		{"marketplace", nil},
+		{"commit", []string{"roles.participant=6"}},
+		{"ledger", []string{"define.keys=9"}},
+		{"peers", []string{"roles.person=5"}},
+	} {
+		path := "../testdata/bench/" + c.name + ".yaml"
+		b.Run(c.name+"/unreduced", func(b *testing.B) { repeat(b, known.Load(b, path, ""), props.Options{Workers: 1, NoReduction: true}) })
+		b.Run(c.name+"/reduced", func(b *testing.B) { repeat(b, known.Load(b, path, "", c.larger...), props.Options{Workers: 1}) })
 	}
 }
 

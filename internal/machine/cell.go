@@ -9,9 +9,11 @@ import (
 // cell is a field of a state. It holds a number from 0 to size-1.
 type cell struct {
 	*family
-	at   []int // its position on each of the family's axes
-	term *term // that reads it
-	live bool  // something depends on its value
+	at   []int      // its position on each of the family's axes
+	term *term      // that reads it
+	live bool       // something depends on its value
+	home home       // of a cell that a tick can change
+	pair *agentPair // of a fact
 	field
 }
 
@@ -27,8 +29,8 @@ func (f field) set(s state, v int) { s[f.word] = s[f.word]&^f.bits() | uint64(v)
 func (f field) unit() uint64       { return 1 << (f.shift & 63) }
 func (f field) bits() uint64       { return f.mask << (f.shift & 63) }
 
-// state is the cells of a job, side by side: first those that are stored, then the words of each pair's node, and
-// then scratch space.
+// state is the cells of a job, side by side: first those that are stored, then the facts of each pair's node and a
+// hash of all the nodes, and then scratch space.
 type state []uint64
 
 // family is the cells that differ only in whose they are, or in an index.
@@ -69,7 +71,7 @@ const (
 	pending                     // of a `whenever`: 0 if it does not wait, or else 1 + the ticks that it has
 	inFlight                    // how many of one packet, from the role to the role that is the subject
 	slot                        // a place in a queue, likewise
-	pairFact                    // part of a node's words, so never stored
+	pairFact                    // follows from a node, so is never stored
 	input                       // scratch: a parameter or an incoming field
 	saved                       // scratch: a value that a statement has worked out before it takes effect
 )
@@ -80,7 +82,6 @@ func (k familyKind) stored() bool { return k != pairFact && k != input && k != s
 type cells struct {
 	families map[familyKey]*family
 	all      []*cell
-	sizes    map[familyKey]int // that earlier searches have found necessary
 }
 
 // family finds a family, or makes it with the given size and axes.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/machine/pair"
@@ -16,29 +17,41 @@ import (
 // Options say how to check a job.
 type Options struct {
 	search.Limits
-	Reduce bool // use symmetry
+	Reduce bool // use symmetry, and try for a proof that takes short cuts
 }
 
 // Result is what the searches of a job have found.
 type Result struct {
 	search.Count
 	Runs       map[*job.Property][]world.Step // a shortest one, for each property that a run shows
-	Exhaustive bool                           // the other properties have none, and the marks below are complete
+	Exhaustive bool                           // the other properties have none, and the marks are complete
 	Stopped    error
+	Marks
+}
 
-	Enabled, CutOff []bool // for each move: in some state it was enabled, or would have been but for its `times`
+// Marks are what was so in some state.
+type Marks struct {
+	Enabled, CutOff []bool // for each move: it was enabled, or would have been but for its `times`
 	Triggered       map[*job.Property]bool
 }
 
 // Check looks for a shortest run that shows each property of a job whose roles all have a count.
 //
 // It can take several searches. One starts again when a counter or a queue turns out to need more room, or when the
-// properties that are still open allow a much smaller machine.
+// properties that are still open allow a much smaller machine. And a long one takes turns with an attempt at a proof.
 func Check(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
-	c := &checker{Options: opts, job: j, open: j.Properties, sizes: map[familyKey]int{}}
-	c.result = Result{Runs: map[*job.Property][]world.Step{}, Triggered: map[*job.Property]bool{}}
+	return newChecker(j, opts).check(ctx)
+}
+
+func newChecker(j *job.Job, opts Options) *checker {
+	return &checker{Options: opts, job: j, open: j.Properties, room: newRoom(opts.Reduce), prover: prover{after: proofAfter}}
+}
+
+func (c *checker) check(ctx context.Context) (*Result, error) {
+	defer c.prover.drop()
+	c.result.Runs = map[*job.Property][]world.Step{}
 	for {
-		m, err := c.compile(c.open)
+		m, err := c.compile(c.open, c.room)
 		if err != nil {
 			return nil, err
 		}
@@ -56,68 +69,153 @@ type checker struct {
 	Options
 	job    *job.Job
 	open   []*job.Property
-	sizes  map[familyKey]int
+	room   options
+	prover prover
 	result Result
 }
 
+func newRoom(symmetric bool) options {
+	return options{symmetric: symmetric, sizes: map[familyKey]int{}, numberWidths: map[int]int{}}
+}
+
 // compile makes a machine that keeps only what some properties read.
-func (c *checker) compile(properties []*job.Property) (*Machine, error) {
+func (c *checker) compile(properties []*job.Property, o options) (*Machine, error) {
 	part := *c.job
 	part.Properties = properties
-	return compile(&part, options{symmetric: c.Reduce, sizes: maps.Clone(c.sizes)})
+	o.sizes, o.numberWidths = maps.Clone(o.sizes), maps.Clone(o.numberWidths)
+	return compile(&part, o)
+}
+
+func (m *Machine) start(ctx context.Context, limits search.Limits) (*search.Search, error) {
+	return search.Start(ctx, m, search.Options{Limits: limits, Goals: len(m.goals), Marks: m.marks(), Errors: pair.Limits})
+}
+
+// cramped reports whether a search has run out of room.
+func (m *Machine) cramped(found *search.Result) bool {
+	return len(m.outnumbered())+len(m.outgrown(found)) > 0
+}
+
+// outnumbered lists the links that have more nodes than a state can tell apart.
+func (m *Machine) outnumbered() []int {
+	return slices.DeleteFunc(upTo(len(m.links)), func(i int) bool { return m.links[i].Nodes() <= 1<<m.numberWidth(i) })
+}
+
+func (m *Machine) outgrown(found *search.Result) []*family {
+	return slices.DeleteFunc(slices.Clone(m.growing), func(f *family) bool { return !found.Marked[m.growthMark(f)] })
+}
+
+// makeRoom reports whether a search ran out of room. If so, it takes from the result what cannot be trusted, and
+// notes in o what the next machine needs.
+//
+// How many nodes there are can depend on timing. So nothing is kept of a search that had too many.
+func (m *Machine) makeRoom(found *search.Result, o options) bool {
+	outnumbered, outgrown := m.outnumbered(), m.outgrown(found)
+	for _, link := range outnumbered {
+		o.numberWidths[link] = min(bits.Len(uint(m.links[link].Nodes()))+4, 32)
+		outgrown = nil
+	}
+	for _, f := range outgrown {
+		o.sizes[f.familyKey] = f.nextSize()
+	}
+	if len(outnumbered)+len(outgrown) == 0 {
+		return false
+	}
+	for goal, path := range found.Paths {
+		if len(path) > found.Depth || len(outnumbered) > 0 && found.Stopped == nil { // the last level was not expanded in full
+			found.Paths[goal] = nil
+		}
+	}
+	found.Exhaustive = false
+	return true
 }
 
 // search reports whether it was the last that is needed.
 func (c *checker) search(ctx context.Context, m *Machine) (done bool, err error) {
-	considered := len(c.open)
-	found, err := search.Run(ctx, m, search.Options{
-		Limits: c.Limits, Goals: len(m.goals), Marks: m.marks(), Errors: pair.Limits,
-		Enough: func(found *search.Result) bool {
-			if len(m.outgrown(found)) > 0 {
-				return true
-			}
-			open := m.stillOpen(found)
-			if len(open) == considered {
-				return false
-			}
-			considered = len(open)
-			return c.worthRestarting(m, open, found.States)
-		},
-	})
+	limits := c.Limits
+	limits.Progress = func(n search.Count) { c.report(addCounts(n, c.prover.Count)) }
+	s, err := m.start(ctx, limits)
 	if err != nil {
 		return false, err
 	}
-	outgrown := m.outgrown(found)
-	for _, f := range outgrown {
-		c.sizes[f.familyKey] = f.nextSize()
-	}
-	for goal, path := range found.Paths {
-		if len(outgrown) > 0 && len(path) > found.Depth { // the last level was not expanded in full
-			found.Paths[goal] = nil
+	defer s.Close()
+	found := &s.Result
+	for considered := len(c.open); ; {
+		if err := s.Advance(); err != nil {
+			return false, err
+		}
+		if found.Over() || m.cramped(found) {
+			break
+		}
+		if open := m.stillOpen(found); len(open) < considered && c.prover.proof == nil {
+			considered = len(open)
+			if c.worthRestarting(m, open, found.States) {
+				break
+			}
+		}
+		if err := c.advanceProof(ctx, m, found); err != nil {
+			return false, err
+		}
+		if c.prover.settles(m, found) {
+			break
 		}
 	}
 	r := &c.result
-	r.Count, r.Exhaustive, r.Stopped = found.Count, found.Exhaustive && len(outgrown) == 0, found.Stopped
-	r.Enabled, r.CutOff = found.Marked[:len(m.Rules)], found.Marked[m.cutOffMark(0):][:len(m.Rules)]
-	for goal, p := range m.Job.Properties {
-		r.Triggered[p] = found.Marked[m.triggerMark(goal)]
-		if found.Paths[goal] == nil {
-			continue
-		}
-		r.Runs[p], err = m.steps(context.WithoutCancel(ctx), goal, found.Paths[goal])
-		if err != nil && !errors.Is(err, ErrTooBig) {
-			err = fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", p.Name, err)
-		}
-		if err != nil {
-			return false, err
-		}
+	cramped := m.makeRoom(found, c.room)
+	r.Count, r.Exhaustive, r.Stopped, r.Marks = found.Count, found.Exhaustive, found.Stopped, m.marksOf(found)
+	if !cramped && !r.Exhaustive && c.prover.settles(m, found) {
+		r.Count, r.Exhaustive, r.Stopped, r.Marks = addCounts(r.Count, c.prover.Count), true, nil, c.prover.proof.Marks
+	}
+	if err := c.rebuildRuns(ctx, m, found); err != nil {
+		return false, err
 	}
 	c.open = m.stillOpen(found)
 	return r.Exhaustive || r.Stopped != nil || len(c.open) == 0, nil
 }
 
-func (m *Machine) outgrown(found *search.Result) []*family {
-	return slices.DeleteFunc(slices.Clone(m.growing), func(f *family) bool { return !found.Marked[m.growthMark(f)] })
+func addCounts(a, b search.Count) search.Count {
+	return search.Count{States: a.States + b.States, Transitions: a.Transitions + b.Transitions, Depth: a.Depth}
+}
+
+func (c *checker) report(n search.Count) {
+	if c.Progress != nil {
+		c.Progress(n)
+	}
+}
+
+func (m *Machine) marksOf(found *search.Result) Marks {
+	marks := Marks{slices.Clone(found.Marked[:len(m.Rules)]), make([]bool, len(m.Rules)), map[*job.Property]bool{}}
+	for move := range m.Rules {
+		marks.CutOff[move] = found.Marked[m.cutOffMark(move)] || m.known.CutOff != nil && m.known.CutOff[move]
+	}
+	for goal, p := range m.Job.Properties {
+		marks.Triggered[p] = found.Marked[m.triggerMark(goal)] || m.known.Triggered[p]
+	}
+	return marks
+}
+
+func (c *checker) rebuildRuns(ctx context.Context, m *Machine, found *search.Result) error {
+	if len(m.stillOpen(found)) == len(m.goals) {
+		return nil
+	}
+	o := m.options
+	o.traced = true
+	traced, err := compile(m.Job, o)
+	if err != nil {
+		return err
+	}
+	for goal, p := range m.Job.Properties {
+		if found.Paths[goal] == nil {
+			continue
+		}
+		c.result.Runs[p], err = traced.steps(context.WithoutCancel(ctx), goal, found.Paths[goal])
+		if err != nil && !errors.Is(err, ErrTooBig) {
+			err = fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", p.Name, err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (m *Machine) stillOpen(found *search.Result) (open []*job.Property) {
@@ -134,7 +232,7 @@ const cheapSearch = 100_000
 
 // worthRestarting reports whether a machine for the open properties alone would have more symmetry, or keep less.
 func (c *checker) worthRestarting(m *Machine, open []*job.Property, states int) bool {
-	leaner, err := c.compile(open)
+	leaner, err := c.compile(open, c.room)
 	if err != nil {
 		return false
 	}

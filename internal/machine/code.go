@@ -166,20 +166,16 @@ func (w *worker) outgrow(c *cell) outcome {
 	return abandoned
 }
 
-// edges gives those of an action, from the node that a pair has in a state.
-func (w *worker) edges(s state, p *agentPair, a pair.Action) []pair.Edge {
-	if w.trace != nil {
-		return w.trace.edges(s, p, a)
-	}
-	n := p.link.Node(uint32(s[p.word+1]))
+// edges gives those of an action, from a node of a pair.
+func (w *worker) edges(p *agentPair, n *pair.Node, a pair.Action) []pair.Edge {
 	edges, known := n.Known(a)
-	if !known {
-		edges = w.workOut(p, n, a, pair.Moment{})
+	if known {
+		return edges
 	}
-	return edges
-}
-
-func (w *worker) workOut(p *agentPair, n *pair.Node, a pair.Action, now pair.Moment) []pair.Edge {
+	var now pair.Moment
+	if w.trace != nil {
+		now = w.trace.momentOf(a)
+	}
 	edges, err := w.pairWorker.Edges(p.link, n, a, now)
 	if err != nil {
 		w.err = err
@@ -187,13 +183,26 @@ func (w *worker) workOut(p *agentPair, n *pair.Node, a pair.Action, now pair.Mom
 	return edges
 }
 
+func (p *agentPair) node(s state) *pair.Node { return p.link.Node(p.number.get(s)) }
+
+// setNode replaces a pair's node. A number that is too large is cut short: the search then starts again, at the end of
+// the level.
+func (m *Machine) setNode(s state, p *agentPair, from, to *pair.Node) {
+	p.number.set(s, to.Number&int(p.number.mask))
+	for i, f := range p.factFields {
+		f.set(s, int(to.Facts[i]))
+	}
+	s[m.nodeHash] ^= from.Hash*p.weight ^ to.Hash*p.weight
+}
+
 func (w *worker) act(s state, p *agentPair, a pair.Action) outcome {
-	edges := w.edges(s, p, a)
+	from := p.node(s)
+	edges := w.edges(p, from, a)
 	if len(edges) == 0 {
 		return abandoned
 	}
 	e := &edges[w.choices.Choose(len(edges))]
-	copyState(s[p.word:], e.To.Words)
+	w.setNode(s, p, from, e.To)
 	w.faults |= faults(e.Faults)
 	if w.trace != nil {
 		w.trace.choose(p, e.Label)

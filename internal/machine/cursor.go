@@ -14,9 +14,8 @@ import (
 // the same steps as the search, but slowly, and its agents keep their names.
 type Cursor struct {
 	w       *worker
-	state   state        // nil after an overflow
-	nodes   []*pair.Node // of each pair, traced
-	flights [][]flight   // on each channel that is not in a node, in the order sent
+	state   state      // nil after an overflow
+	flights [][]flight // on each channel that is not in a node, in the order sent
 	depth   int32
 	key     Key
 }
@@ -47,10 +46,7 @@ func (m *Machine) Start() *Cursor {
 	w := m.newWorker()
 	w.trace = &tracer{w: w}
 	c := &Cursor{w: w, flights: make([][]flight, len(m.channels))}
-	w.start(func(p *agentPair) *pair.Node {
-		c.nodes = append(c.nodes, w.pairWorker.Start(p.link, true))
-		return c.nodes[len(c.nodes)-1]
-	})
+	w.start(true)
 	c.state, c.key.hash = slices.Clone(w.next), m.hash(w.next)
 	return c
 }
@@ -82,7 +78,8 @@ func (c *Cursor) View() (View, error) {
 }
 
 func (c *Cursor) each(visit func(Transition)) error {
-	c.w.trace.load(c, visit)
+	c.w.trace.from, c.w.trace.visit = c, visit
+	copy(c.w.now, c.state)
 	c.w.takeSteps()
 	return c.w.err
 }
@@ -141,7 +138,8 @@ func (c *Cursor) rename(first []int) (whole []int, hash uint64) {
 	copy(s.to, first)
 	s.collect(c.state)
 	s.permute(c.state)
-	hash = c.w.hash(s.canonical(slices.Clone(s.out)))
+	c.w.hashNodes(s.out)
+	hash = c.w.hash(c.w.canonical(slices.Clone(s.out)))
 	second := s.permutation()
 	return each(first, func(e int) int { return second[e] }), hash
 }

@@ -71,6 +71,12 @@ func (c *check) holds(s state) bool { return c.passes(s) && (c.rest == nil || c.
 type compiler struct {
 	predicates map[*term]predicate
 	evaluators map[*term]evaluator
+	words      int // of a state
+	tables     int
+}
+
+func newCompiler(words int) *compiler {
+	return &compiler{map[*term]predicate{}, map[*term]evaluator{}, words, 0}
 }
 
 func (c *compiler) check(t *term) check {
@@ -129,7 +135,7 @@ func (c *compiler) conjunction(tests []bitTest, terms []*term, wanted bool) pred
 		}
 		return len(tests) == 1 && len(rest) == 0
 	})
-	rest := each(terms, c.predicate)
+	rest := c.tabulated(terms)
 	if len(tests)+len(exclusions) == 0 && len(rest) == 1 && wanted {
 		return rest[0]
 	}

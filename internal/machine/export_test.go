@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"maps"
 
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
@@ -23,22 +24,24 @@ func LimitCopies(n int) (restore func()) {
 	return func() { maxCopies = before }
 }
 
-// CountStates searches the whole of a job, and gives the machine that had room for it.
+// CountStates searches the whole of a job, and gives a machine for cursors that has room for it.
 func CountStates(j *job.Job, symmetric bool, limit int) (*Machine, *search.Result, error) {
-	sizes := map[familyKey]int{}
+	room := newRoom(symmetric)
 	for {
-		m, err := compile(j, options{symmetric: symmetric, sizes: sizes})
+		m, err := compile(j, options{symmetric: symmetric, sizes: room.sizes, numberWidths: maps.Clone(room.numberWidths)})
 		if err != nil {
 			return nil, nil, err
 		}
 		// One more goal, which is never reached, keeps the search from ending early.
 		opts := search.Options{Goals: len(m.goals) + 1, Marks: m.marks(), Limits: search.Limits{MaxStates: limit}}
 		found, err := search.Run(context.Background(), m, opts)
-		if err != nil || len(m.outgrown(found)) == 0 {
-			return m, found, err
+		if err != nil {
+			return nil, nil, err
 		}
-		for _, f := range m.outgrown(found) {
-			sizes[f.familyKey] = f.nextSize()
+		if !m.makeRoom(found, room) {
+			room.traced = true
+			m, err = compile(j, room)
+			return m, found, err
 		}
 	}
 }

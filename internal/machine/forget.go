@@ -12,13 +12,13 @@ import (
 const maxReaders = 32
 
 // dropIdleTimes removes each `times` that the move's own guard and effects keep it from going past.
-func (m *model) dropIdleTimes(f futures) {
+func (m *model) dropIdleTimes() {
 	idle, turns := map[*family]bool{}, map[*turn]bool{}
 	for _, w := range m.ways() {
 		if t := w.turn; t != nil && t.used != nil && !turns[t] {
 			turns[t] = true
 			soFar, met := idle[t.used.family]
-			idle[t.used.family] = (soFar || !met) && f.mostUses(t) < t.used.size
+			idle[t.used.family] = (soFar || !met) && m.future.mostUses(t) < t.used.size
 		}
 	}
 	for t := range turns {
@@ -135,7 +135,7 @@ func (m *model) readers() map[*cell]*readership {
 
 // forgetDead adds upkeep that resets a cell once each way that reads it is over: its guard tests another cell, which
 // has no future value that passes.
-func (m *model) forgetDead(f futures) {
+func (m *model) forgetDead() {
 	readers := m.readers()
 	// A cell is only forgotten on the word of cells that outrank it, so that no two are forgotten on each other's.
 	outranks := func(a, b *cell) bool {
@@ -151,14 +151,14 @@ func (m *model) forgetDead(f futures) {
 			var signs []*term
 			for _, test := range conjuncts(w.guard) {
 				if test.op == opLookup && test.cell.tracked() && outranks(test.cell, c) {
-					later := f.of(test.cell)
+					later := m.future.of(test.cell)
 					signs = append(signs, lookup(test.cell, func(v int) int { return truth(later[v]&test.where() == 0) }))
 				}
 			}
 			return some(signs...)
 		})...)
 		if dead != zero {
-			m.upkeep = append(m.upkeep, upkeep{cellsOf(c.term, dead), when(dead, set(c, constant(c.start)))})
+			m.upkeep = append(m.upkeep, upkeep{cellsOf(c.term, dead), when(dead, set(c, constant(c.start))), false})
 		}
 	}
 }

@@ -68,6 +68,11 @@ func (m *model) futures() futures {
 	for _, a := range m.arrivals() {
 		add(a.guard, a.effects)
 	}
+	for _, budget := range []*cell{m.losses, m.duplicates} {
+		if budget != nil {
+			add(one, []effect{&increment{budget}})
+		}
+	}
 	for _, later := range f {
 		for via := range later {
 			for v := range later {

@@ -87,7 +87,7 @@ func (g *grounder) monitor(index int, p *job.Property, goal *goal) {
 		size := 2 + truth(p.Timed)*(int(p.Within)+1)
 		c := g.cell(g.family(familyKey{kind: pending, subject: index}, size, axes...), positionsOf(domains, values)...)
 		update := either(response, []effect{set(c, zero)}, when(all(not(c.term), trigger), set(c, one)))
-		g.upkeep = append(g.upkeep, upkeep{cellsOf(trigger, response), update})
+		g.upkeep = append(g.upkeep, upkeep{cellsOf(trigger, response), update, true})
 		waiting = append(waiting, c.term)
 		if p.Timed {
 			late = append(late, is(c.term, size-1))

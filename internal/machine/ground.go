@@ -21,7 +21,7 @@ type grounder struct {
 	*model
 	usage
 	scope
-	roomy bool // counters and queues start so large that they need not grow
+	options
 
 	pairOf      map[[2]agent]*agentPair // in both orders
 	channelOf   map[[2]agent]*channel
@@ -53,13 +53,13 @@ func (s *scope) bind(slot expr.Slot, value int) {
 func ground(p *rule.Program, o options) (*model, error) {
 	u := usageOf(p)
 	g := &grounder{
-		model: &model{Program: p, cells: cells{families: map[familyKey]*family{}, sizes: o.sizes}, sorts: findSorts(p, u, o.symmetric)},
-		usage: u, roomy: o.roomy,
+		model: &model{Program: p, cells: cells{families: map[familyKey]*family{}}, sorts: findSorts(p, u, o.symmetric)},
+		usage: u, options: o,
 
 		pairOf: map[[2]agent]*agentPair{}, channelOf: map[[2]agent]*channel{}, turns: map[turnKey]*turn{},
 		facts: map[factKey]*cell{}, quantifiers: map[quantifierKey]*term{}, tables: map[tableKey][]*cell{},
 	}
-	for _, stage := range []func(){g.connect, g.addMoves, g.addArrivals, g.addCrashes, g.addGoals, g.addTick} {
+	for _, stage := range []func(){g.connect, g.addMoves, g.addArrivals, g.addCrashes, g.addGoals, g.addClocks} {
 		stage()
 		if g.err != nil {
 			return nil, g.err

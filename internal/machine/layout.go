@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/machine/pair"
+	"github.com/sccheck/sccheck/internal/search"
 )
 
 const maxWords = 1 << 16
@@ -14,13 +15,22 @@ var errWide = pair.TooBig("one state takes more than 512 KB")
 
 // layout is the extent of each part of a state, in words.
 type layout struct {
-	stored int // the cells that are stored
-	bytes  int // that those take
-	copied int // those, the pairs and the inputs: all that a step takes over from the state before
-	words  int // and the saved values
+	sparse   int    // counters that are nearly always 0, and are packed as a list of the bits that are set
+	hashed   int    // those, and the other stored cells
+	lastMask uint64 // the bits of the last of these that are not the number of a node
+	stored   int    // those, and the numbers of the nodes
+	bytes    int    // that the stored words take, apart from the sparse ones
+	nodeHash int    // the word, after the facts, that has a hash of all the nodes; the last stored word if there are none
+	lasting  int    // all of the above
+	copied   int    // those, and the inputs: all that a step takes over from the state before
+	words    int    // and the saved values
 
-	filled []int // the bits that are taken in each stored word
+	filled []int // the bits that are taken in each word
+	closed int   // the words that take no more fields
 }
+
+// Counters are sparse if there are this many bits of them, and few enough that the place of each fits in a byte.
+const minSparse, maxSparse = 96, 192
 
 // block is stored cells that lie side by side in one word, because a symmetry moves them together: they have the same
 // elements on their axes. A cell that holds elements is a block of its own.
@@ -33,7 +43,7 @@ type block struct {
 
 // place finds a place for a field in one of the last few words.
 func (l *layout) place(width int) field {
-	word := max(len(l.filled)-4, 0)
+	word := max(len(l.filled)-4, l.closed)
 	for word < len(l.filled) && l.filled[word]+width > 64 {
 		word++
 	}
@@ -107,10 +117,46 @@ func (b *block) width() (bits int) {
 	return bits
 }
 
-// layOut gives each live cell its field.
-func (m *model) layOut(blocks []*block) (layout, error) {
-	l := layout{filled: []int{0}}
+// layOut gives each live cell its field. The number of a link's node gets so many bits.
+func (m *model) layOut(blocks []*block, numberWidth func(link int) int) (layout, error) {
+	var l layout
 	slices.SortStableFunc(blocks, func(a, b *block) int { return cmp.Compare(b.width(), a.width()) })
+	counters, others, bits := []*block(nil), []*block(nil), 0
+	for _, b := range blocks {
+		if len(b.cells) == 1 && b.cells[0].kind == inFlight {
+			counters, bits = append(counters, b), bits+b.width()
+		} else {
+			others = append(others, b)
+		}
+	}
+	if minSparse <= bits && bits <= maxSparse {
+		l.placeBlocks(counters)
+		l.sparse, l.closed, blocks = len(l.filled), len(l.filled), others
+	}
+	l.filled = append(l.filled, 0)
+	l.placeBlocks(blocks)
+	l.hashed, l.lastMask = len(l.filled), 1<<l.filled[len(l.filled)-1]-1
+
+	l.closed = l.hashed - 1
+	for _, p := range m.pairs {
+		p.number = l.place(numberWidth(slices.Index(m.links, p.link)))
+	}
+	l.stored = len(l.filled)
+	l.bytes = 8*(l.stored-l.sparse-1) + (l.filled[l.stored-1]+7)/8
+
+	l.closed = l.stored
+	m.placeFacts(&l)
+	l.lasting = len(l.filled) + min(len(m.pairs), 1)
+	l.nodeHash = l.lasting - 1
+	l.copied = m.placeScratch(input, l.lasting)
+	l.words = max(m.placeScratch(saved, l.copied), 2) // two are read at once
+	if l.words > maxWords {
+		return l, errWide
+	}
+	return l, nil
+}
+
+func (l *layout) placeBlocks(blocks []*block) {
 	for _, b := range blocks {
 		b.field = l.place(b.width())
 		shift := b.shift
@@ -119,30 +165,23 @@ func (m *model) layOut(blocks []*block) (layout, error) {
 			shift += uint8(c.width())
 		}
 	}
-	l.stored = len(l.filled)
-	l.bytes = 8*(l.stored-1) + (l.filled[l.stored-1]+7)/8
+}
 
-	for _, p := range m.pairs {
+func (m *model) placeFacts(l *layout) {
+	for _, c := range m.all {
+		if c.live && c.kind == pairFact {
+			word, shift := c.pair.link.Place(c.fact, c.size-1)
+			c.field = field{word, uint8(shift), 1<<c.width() - 1}
+		}
+	}
+	for i, p := range m.pairs {
+		p.factFields, p.weight = each(p.link.Widths(), l.place), search.Mix(uint64(i))|1
 		for _, c := range p.facts {
 			if c.live {
-				word, shift := p.link.Place(c.fact, c.size-1)
-				c.field = field{word, uint8(shift), 1<<c.width() - 1}
+				c.word, c.shift = p.factFields[c.word].word, c.shift+p.factFields[c.word].shift
 			}
 		}
 	}
-	l.copied = l.stored
-	for _, p := range m.pairs {
-		p.word, l.copied = l.copied, l.copied+p.link.Words()
-		for _, c := range p.facts {
-			c.word += p.word
-		}
-	}
-	l.copied = m.placeScratch(input, l.copied)
-	l.words = m.placeScratch(saved, l.copied)
-	if l.words > maxWords {
-		return l, errWide
-	}
-	return l, nil
 }
 
 func (m *model) placeScratch(kind familyKind, first int) (end int) {

@@ -26,6 +26,9 @@ func (m *model) prune() {
 	for _, c := range m.all {
 		c.live = c.live || slices.Contains([]familyKind{inFlight, slot, spent, isDown, input}, c.kind)
 	}
+	for _, p := range m.pairs {
+		p.busy.live = true
+	}
 	var wanted faults
 	for _, g := range m.goals {
 		wanted |= g.fault

@@ -75,7 +75,9 @@ func walk(t *rapid.T, c *machine.Cursor, s *world.State, random *rand.Rand) {
 	}
 }
 
-func exactly(s world.Step) string { return fmt.Sprint(s.Kind, s.Agent, s.Peer, s.Move, s.Message, s.Part, s.Token, s.Choices, s.Handler, s.With) }
+func exactly(s world.Step) string {
+	return fmt.Sprint(s.Kind, s.Agent, s.Peer, s.Move, s.Message, s.Part, s.Token, s.Choices, s.Handler, s.With)
+}
 
 // byStep lists the properties that a cursor shows from the step that breaks them on.
 var byStep = []job.PropertyKind{job.Consent, job.SoundReplies, job.Handled, job.Assertions}

@@ -7,11 +7,11 @@
 package machine
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/rule"
-	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
 
@@ -22,34 +22,47 @@ var ErrTooBig = pair.ErrTooBig
 type Machine struct {
 	*model
 	layout
+	options
 	symmetry  *symmetry // nil if there is none
 	unordered bool
 
-	initial state
-	counted []countedWord
-	queues  []*channel
-	watched []watchedWord
-	tasks   [][]instruction // of the upkeep
-	tests   []goalTests
-	resting check
-	growing []*family
-	weights []uint64 // of each pair, in the hash of a state
+	everything stepList // for a cursor
+	parts      []*part
+	rest       stepList // that no part has
+	hasRest    bool
+
+	initial            state
+	mayTick            check
+	scanned            []scannedWord
+	watched            []watchedWord
+	tasks              [][]instruction // of the upkeep
+	tests              []goalTests
+	resting            check
+	allGoals, anywhere []int // the latter can be reached by a state that is not final, and has no step with a fault
+	growing            []*family
 }
 
 type options struct {
 	symmetric bool
-	roomy     bool
-	sizes     map[familyKey]int
+	proof     bool // see ample.go
+	literal   bool // it forgets only what nothing ever reads, and has no parts: for tests to compare with
+	roomy     bool // counters and queues start so large that they need not grow
+	traced    bool // it is for cursors, which make many nodes
+
+	known        Marks // need not be looked for again
+	sizes        map[familyKey]int
+	numberWidths map[int]int // by link
 }
 
 // compiledWay is what a search needs of a way.
 type compiledWay struct {
-	check        check
-	code         []instruction
-	combinations int    // of its inputs
-	elements     uint64 // a bit for each of the first 64 that it involves
-	mark         int
-	urgency      job.Urgency
+	check, outer           check
+	innerGuard, outerGuard *term // the guard is both
+	code                   []instruction
+	combinations           int    // of its inputs
+	elements               uint64 // a bit for each of the first 64 that it involves
+	mark                   int
+	urgency                job.Urgency
 }
 
 type compiledArrival struct {
@@ -60,11 +73,17 @@ type compiledArrival struct {
 
 type goalTests struct{ always, atEnd, atEase, trigger check }
 
-// countedWord is a word that has counters of packets.
-type countedWord struct {
+// scannedWord is a word that has counters of packets that are looked for among its bits.
+type scannedWord struct {
 	word    int
 	mask    uint64
-	packets [64]countedPacket // by bit
+	packets [64]scannedPacket // by bit
+}
+
+type scannedPacket struct {
+	countedPacket
+	bits uint64
+	part int // among the scanned parts; -1 if it has none
 }
 
 type countedPacket struct {
@@ -86,36 +105,52 @@ type watchedTask struct {
 
 // New compiles a job whose roles all have a count, for following runs with a [Cursor].
 func New(j *job.Job, symmetric bool) (*Machine, error) {
-	return compile(j, options{symmetric: symmetric, roomy: true})
+	return compile(j, options{symmetric: symmetric, roomy: true, traced: true})
 }
+
+// errNoProof says that a proof machine cannot be made.
+var errNoProof = errors.New("the job allows no short cuts")
 
 func compile(j *job.Job, o options) (*Machine, error) {
 	ground, err := ground(rule.Lower(j), o)
 	if err != nil {
 		return nil, err
 	}
-	futures := ground.futures()
-	ground.dropIdleTimes(futures)
+	ground.future = ground.futures()
+	if !o.literal {
+		ground.dropIdleTimes()
+	}
 	ground.applyTimes()
+	ground.dropKnown(o.known)
 	ground.prune()
-	ground.forgetDead(futures)
-
-	m := &Machine{model: ground, unordered: j.Network.Order == job.Unordered}
+	if !o.literal {
+		ground.forgetDead()
+	}
+	if o.proof && !ground.separateClocks() {
+		return nil, errNoProof
+	}
+	m := &Machine{model: ground, options: o, unordered: j.Network.Order == job.Unordered}
 	blocks := ground.blocks()
-	if m.layout, err = ground.layOut(blocks); err != nil {
+	m.layout, err = ground.layOut(blocks, m.numberWidth)
+	if err == nil && len(m.sorts.list) > 0 {
+		m.symmetry, err = newSymmetry(ground, blocks, m.layout)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if len(m.sorts.list) > 0 {
-		if m.symmetry, err = newSymmetry(ground, blocks, m.layout); err != nil {
-			return nil, err
-		}
-	}
-	c := &compiler{map[*term]predicate{}, map[*term]evaluator{}}
+	c := newCompiler(m.words)
 	m.compileSteps(c)
 	m.compileUpkeep(c)
-	m.indexChannels()
-	m.resting = c.check(m.atRest)
-	for _, g := range m.goals {
+	if units := m.group(); o.proof {
+		m.isolate(units, c)
+	}
+	m.indexPackets()
+	m.mayTick, m.resting = c.check(all(each(m.clocks, func(clock *way) *term { return clock.guard })...)), c.check(m.atRest)
+	for i, g := range m.goals {
+		m.allGoals = append(m.allGoals, i)
+		if g.always != zero || g.atEase != zero {
+			m.anywhere = append(m.anywhere, i)
+		}
 		m.tests = append(m.tests, goalTests{c.check(g.always), c.check(g.atEnd), c.check(g.atEase), c.check(g.trigger)})
 	}
 	m.initial = make(state, m.words)
@@ -127,10 +162,18 @@ func compile(j *job.Job, o options) (*Machine, error) {
 			m.growing = append(m.growing, cell.family)
 		}
 	}
-	for i := range m.pairs {
-		m.weights = append(m.weights, search.Mix(uint64(i))|1)
-	}
 	return m, nil
+}
+
+// numberWidth is the bits for the number of a link's node. A lone pair may well have as many nodes as the job has states.
+func (m *Machine) numberWidth(link int) int {
+	switch {
+	case m.traced:
+		return 32
+	case len(m.pairs) == 1:
+		return max(m.numberWidths[link], 24)
+	}
+	return max(m.numberWidths[link], 8)
 }
 
 // A search marks each move that is enabled, each that `times` cuts off, each property that is triggered, and each
@@ -144,7 +187,8 @@ func (m *Machine) marks() int { return m.triggerMark(len(m.goals)) + len(m.growi
 
 func (m *Machine) compileSteps(c *compiler) {
 	for _, w := range m.ways() {
-		w.check, w.code, w.combinations = c.check(w.guard), c.code(w.effects), 1
+		m.splitGuard(w)
+		w.check, w.outer, w.code, w.combinations = c.check(w.innerGuard), c.check(w.outerGuard), c.code(w.effects), 1
 		for _, d := range w.inputs {
 			w.combinations *= d.cell.size
 		}
@@ -165,6 +209,7 @@ func (m *Machine) compileSteps(c *compiler) {
 	for _, a := range m.arrivals() {
 		a.check, a.code, a.elements = c.check(a.guard), c.code(a.effects), elementBits(m.elementsOf(a.agent))
 	}
+	m.markArrivals()
 }
 
 func elementBits(elements []int) (set uint64) {
@@ -197,22 +242,38 @@ func (m *Machine) compileUpkeep(c *compiler) {
 	}
 }
 
-func (m *Machine) indexChannels() {
+// indexPackets has the counted packets that are in no part, or in one of their own, found from their bits.
+func (m *Machine) indexPackets() {
 	index := map[int]int{}
+	add := func(p countedPacket, part int) {
+		c := p.channel.counters[p.code]
+		if _, ok := index[c.word]; !ok {
+			index[c.word], m.scanned = len(m.scanned), append(m.scanned, scannedWord{word: c.word})
+		}
+		w := &m.scanned[index[c.word]]
+		w.mask |= c.bits()
+		for bit := range c.width() {
+			w.packets[int(c.shift)+bit] = scannedPacket{p, c.bits(), part}
+		}
+	}
+	for _, p := range m.rest.packets {
+		add(p, -1)
+	}
+	r := &m.rest
+	r.packets, m.hasRest = nil, len(r.free)+len(r.probes)+len(r.crashes)+len(r.restarts)+len(r.queues)+len(r.pairs) > 0
+	for i, p := range m.partsThat(true) {
+		add(p.packets[0], i)
+	}
+}
+
+// partsThat lists those that are scanned, or the others.
+func (m *Machine) partsThat(scanned bool) []*part {
+	return slices.DeleteFunc(slices.Clone(m.parts), func(p *part) bool { return p.scanned != scanned })
+}
+
+// markArrivals gives each arrival of a packet its elements.
+func (m *Machine) markArrivals() {
 	for _, ch := range m.channels {
-		if ch.slots != nil {
-			m.queues = append(m.queues, ch)
-		}
-		for code, c := range ch.counters {
-			if _, ok := index[c.word]; !ok {
-				index[c.word], m.counted = len(m.counted), append(m.counted, countedWord{word: c.word})
-			}
-			w := &m.counted[index[c.word]]
-			w.mask |= c.bits()
-			for bit := range c.width() {
-				w.packets[int(c.shift)+bit] = countedPacket{ch, code}
-			}
-		}
 		for i, a := range ch.arrivals {
 			elements := m.elementsOf(ch.from, ch.to)
 			if ch.byCode {

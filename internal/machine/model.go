@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/rule"
 	"github.com/sccheck/sccheck/world"
@@ -20,12 +22,14 @@ type model struct {
 	probes   []*way // likewise
 	crashes  []*way
 	restarts []*arrival
-	tick     *way
+	clocks   []*way // a tick is all of them at once, each with the effects and the guard of one home
 
 	losses, duplicates *cell // that have happened; nil if none can
 	atRest             *term // the state is final, unless a move is enabled that is not optional
 	goals              []goal
 	upkeep             []upkeep
+	future             futures
+	loose              bool // its clocks tick separately, so it has runs that the job has not
 }
 
 // agent is one agent of a role.
@@ -34,6 +38,23 @@ type agent struct{ role, number int }
 // nobody is the peer of a move that has none.
 var nobody = agent{role: -1}
 
+// home is the one or two agents that a step, a packet or a clock belongs to. An agent that is alone in its role is left
+// out if the other is not, so that all of a client's dealings with several servers have one home.
+type home [2]agent
+
+func (m *model) homeOf(a, b agent) home {
+	alone := func(x agent) bool { return x == nobody || m.count(x.role) == 1 }
+	switch {
+	case alone(a) && !alone(b):
+		return home{b, nobody}
+	case alone(b) && !alone(a):
+		return home{a, nobody}
+	case a.role < b.role || a.role == b.role && a.number < b.number:
+		return home{b, a}
+	}
+	return home{a, b}
+}
+
 // agentPair is two agents whose roles have a commitment. Their protocol state is a node.
 type agentPair struct {
 	link     *pair.Link
@@ -41,10 +62,13 @@ type agentPair struct {
 	facts    []*cell
 	busy     *cell
 	channels [2]*channel // from each side
-	word     int         // where the node's words are in a state
+
+	number     field   // of its node
+	factFields []field // one for each word of the node's facts
+	weight     uint64  // of the node in the hash of a state
 }
 
-// way is a move as one agent can make it toward one peer, with some values of its parameters. A crash and the tick
+// way is a move as one agent can make it toward one peer, with some values of its parameters. A crash and a clock
 // are ways too, with no rule.
 type way struct {
 	kind        world.Kind
@@ -59,6 +83,9 @@ type way struct {
 
 	// probe is set in a way that only finds out whether `times` cuts a run off. It leads to no state.
 	probe bool
+
+	// waitsFor is set in a clock that ticks on its own. It lists the urgent turns that can hold it back.
+	waitsFor []*turn
 
 	compiledWay
 }
@@ -109,6 +136,7 @@ type goal struct {
 type upkeep struct {
 	watched []*cell
 	effects []effect
+	monitor bool // it follows a `whenever`, and does not merely forget
 }
 
 // arrivals lists the restarts, and the arrivals on every channel.
@@ -122,7 +150,7 @@ func (m *model) arrivals() []*arrival {
 
 // ways lists all of them, handlers and probes included.
 func (m *model) ways() []*way {
-	list := append(append(append([]*way{m.tick}, m.free...), m.probes...), m.crashes...)
+	list := slices.Concat(m.clocks, m.free, m.probes, m.crashes)
 	for _, a := range m.arrivals() {
 		list = append(append(list, a.handlers...), a.probes...)
 	}

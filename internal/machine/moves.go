@@ -291,3 +291,17 @@ func (m *model) applyTimes() {
 		a.handlers, a.probes = limit(a.handlers)
 	}
 }
+
+// dropKnown stops looking for the marks that another search has found.
+func (m *model) dropKnown(known Marks) {
+	cutOff := func(probe *way) bool { return known.CutOff != nil && known.CutOff[probe.rule.Index] }
+	m.probes = slices.DeleteFunc(m.probes, cutOff)
+	for _, a := range m.arrivals() {
+		a.probes = slices.DeleteFunc(a.probes, cutOff)
+	}
+	for i, p := range m.Job.Properties {
+		if known.Triggered[p] {
+			m.goals[i].trigger = zero
+		}
+	}
+}

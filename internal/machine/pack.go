@@ -2,59 +2,99 @@ package machine
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/sccheck/sccheck/internal/search"
 )
 
-// A packed state is its stored words, less the bytes at the end that are not in use, and then the number of each pair's
-// node as a varint. Its hash is made of those of its nodes, so it does not depend on their numbers.
+// A packed state is its stored words, less the bytes at the end that are not in use, and then a byte for each bit that
+// is set in the sparse words. Its hash is made of those of its nodes, so it does not depend on their numbers.
 
 func (m *Machine) hash(s state) uint64 {
 	var hash uint64
-	for i, p := range m.pairs {
-		hash += s[p.word] * m.weights[i]
+	if m.lasting > m.stored {
+		hash = s[m.nodeHash]
 	}
-	for _, word := range s[:m.stored] {
+	last := m.hashed - 1
+	for _, word := range s[:last] {
 		hash = search.Mix(hash + word)
 	}
-	return search.Mix(hash)
+	return search.Mix(hash + s[last]&m.lastMask)
 }
 
-// pack gives bytes that last until the next call.
-func (w *worker) pack(s state) (hash uint64, packed []byte) {
-	packed = w.packed
-	for i, word := range s[:w.stored] {
-		binary.LittleEndian.PutUint64(packed[8*i:], word)
+// hashNodes works out the hash of a state's nodes from their numbers.
+func (m *Machine) hashNodes(s state) {
+	if len(m.pairs) == 0 {
+		return
 	}
-	at := w.bytes
-	for _, p := range w.pairs {
-		if number := uint32(s[p.word+1]); number < 0x80 {
-			packed[at] = byte(number)
+	var hash uint64
+	for _, p := range m.pairs {
+		hash ^= p.node(s).Hash * p.weight
+	}
+	s[m.nodeHash] = hash
+}
+
+// short reports whether a state is packed as its first two words.
+func (l *layout) short() bool { return l.sparse == 0 && l.bytes <= search.ShortState }
+
+// pack writes over a buffer that has [layout.packedRoom].
+func (l *layout) pack(buffer []byte, s state) []byte {
+	for i, word := range s[l.sparse:l.stored] {
+		binary.LittleEndian.PutUint64(buffer[8*i:], word)
+	}
+	at := l.bytes
+	for i, word := range s[:l.sparse] {
+		for ; word != 0; word &= word - 1 {
+			buffer[at] = byte(64*i + bits.TrailingZeros64(word))
 			at++
-		} else {
-			at += binary.PutUvarint(packed[at:], uint64(number))
 		}
 	}
-	return w.hash(s), packed[:at]
+	return buffer[:at]
 }
 
-// Load unpacks a state into w.now, and gives the hash that pack gave.
+func (l *layout) packedRoom() int { return 8*l.stored + 64*l.sparse + 16 }
+
+// unpack gives a state its stored words.
+func (l *layout) unpack(s state, packed []byte) {
+	dense := s[l.sparse:l.stored]
+	last := len(dense) - 1
+	for i := range dense[:last] {
+		dense[i] = binary.LittleEndian.Uint64(packed[8*i:])
+	}
+	if tail := packed[8*last : l.bytes]; cap(tail) >= 8 {
+		dense[last] = binary.LittleEndian.Uint64(tail[:8]) & (1<<(8*len(tail)) - 1)
+	} else {
+		var word [8]byte
+		copy(word[:], tail)
+		dense[last] = binary.LittleEndian.Uint64(word[:])
+	}
+	for i := range l.sparse {
+		s[i] = 0
+	}
+	for _, bit := range packed[l.bytes:] {
+		s[bit/64] |= 1 << (bit % 64)
+	}
+}
+
+// Load unpacks a state into w.now.
 func (w *worker) Load(packed []byte) uint64 {
 	s := w.now
-	clear(w.packed[w.bytes:][:8])
-	copy(w.packed, packed[:w.bytes])
-	for i := range s[:w.stored] {
-		s[i] = binary.LittleEndian.Uint64(w.packed[8*i:])
+	w.unpack(s, packed)
+	if len(w.pairs) == 0 {
+		return w.hash(s)
 	}
-	packed = packed[w.bytes:]
+	var hash uint64
+	for i := w.stored; i < w.nodeHash; i++ {
+		s[i] = 0
+	}
 	for _, p := range w.pairs {
-		number, width := uint64(packed[0]), 1
-		if number >= 0x80 {
-			number, width = binary.Uvarint(packed)
+		n := p.node(s)
+		hash ^= n.Hash * p.weight
+		for i, f := range p.factFields {
+			s[f.word] |= n.Facts[i] << (f.shift & 63)
 		}
-		copyState(s[p.word:], p.link.Node(uint32(number)).Words)
-		packed = packed[width:]
 	}
+	s[w.nodeHash] = hash
 	return w.hash(s)
 }
 
@@ -75,10 +115,13 @@ func (m *Machine) Learn(rank int, news []byte) {
 
 // Translate appends a state of another rank, with this one's numbers for its nodes.
 func (m *Machine) Translate(dst []byte, rank int, packed []byte) []byte {
-	dst, packed = append(dst, packed[:m.bytes]...), packed[m.bytes:]
+	start := len(dst)
+	dst = append(append(dst, packed...), make([]byte, 8)...)
 	for _, p := range m.pairs {
-		number, width := binary.Uvarint(packed)
-		dst, packed = binary.AppendUvarint(dst, uint64(p.link.Translate(rank, uint32(number)))), packed[width:]
+		at := dst[start+8*(p.number.word-m.sparse):]
+		word, number := state{binary.LittleEndian.Uint64(at)}, field{0, p.number.shift, p.number.mask}
+		number.set(word, p.link.Translate(rank, number.get(word))&int(number.mask))
+		binary.LittleEndian.PutUint64(at, word[0])
 	}
-	return dst
+	return dst[:start+len(packed)]
 }

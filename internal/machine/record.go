@@ -26,7 +26,9 @@ func (g *grounder) recordCell(r record, kind familyKind, subject, size int, keys
 			axes, at = append(axes, &axis{size: domains[i].Size()}), append(at, position)
 		}
 	}
-	return g.cell(g.family(familyKey{kind, subject, r.holder.role}, size, axes...), at...)
+	c := g.cell(g.family(familyKey{kind, subject, r.holder.role}, size, axes...), at...)
+	c.home = g.homeOf(r.holder, r.other)
+	return c
 }
 
 // counter finds the count of a move or a message. It is nil if nothing reads it.
@@ -85,13 +87,14 @@ func (g *grounder) fact(p *agentPair, f pair.Fact, ceiling int) *cell {
 	c := g.facts[key]
 	if c == nil {
 		c = g.cell(&family{familyKey: familyKey{kind: pairFact}, size: ceiling + 1, fact: f})
+		c.pair, c.home = p, g.homeOf(p.agents[0], p.agents[1])
 		g.facts[key], p.facts = c, append(p.facts, c)
 	}
 	return c
 }
 
 func (g *grounder) recordFact(r record, kind pair.FactKind, subject, ceiling int) *term {
-	p := g.pairOf[[2]agent{r.holder, r.other}]
+	p, ceiling := g.pairOf[[2]agent{r.holder, r.other}], min(ceiling, g.mostTokens)
 	return g.fact(p, pair.Fact{Kind: kind, Side: slices.Index(p.agents[:], r.holder), Subject: subject}, ceiling).term
 }
 

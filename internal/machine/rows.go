@@ -1,19 +1,32 @@
 package machine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/sccheck/sccheck/internal/machine/pair"
+	"github.com/sccheck/sccheck/internal/search"
+)
 
 // rows is a sort whose elements each own some fields, and appear nowhere else. Sorting those rows is all that it takes
 // to bring a state to its canonical form.
 type rows struct {
 	*sort
 	columns []column
-	keyed   int // the first columns, which say all that the others do
 }
 
 // column is the same field of each row.
 type column struct {
 	fields []field
 	weight uint64
+	link   *pair.Link // if the fields are the numbers of its nodes
+}
+
+// weigh gives what a field adds to the key of its row.
+func (c *column) weigh(value int) uint64 {
+	if c.link != nil {
+		return c.link.Node(value).Hash * c.weight
+	}
+	return search.Mix(uint64(value) + c.weight)
 }
 
 func (s *symmetry) findRows() {
@@ -22,17 +35,12 @@ func (s *symmetry) findRows() {
 	}
 	for _, one := range s.list {
 		r := rows{sort: one}
-		var rest []column
 		for _, first := range s.pieces {
 			if first.elements[0] != one.first {
 				continue
 			}
-			r.columns = append(r.columns, column{each(first.images, func(p *piece) field { return p.field }), first.seed})
-			for word := 1; word < first.words; word++ { // a node's number and facts follow from its hash
-				rest = append(rest, column{fields: each(first.images, func(p *piece) field { return field{p.word + word, 0, p.mask} })})
-			}
+			r.columns = append(r.columns, column{each(first.images, func(p *piece) field { return p.field }), first.seed, first.link})
 		}
-		r.keyed, r.columns = len(r.columns), append(r.columns, rest...)
 		s.rows = append(s.rows, r)
 	}
 }
@@ -44,11 +52,10 @@ func (c *sorter) sortRows(s state) state {
 		r := &c.rows[i]
 		keys, order := c.colours[r.first:][:r.size], c.order[r.first:][:r.size]
 		clear(keys)
-		for k := range r.columns[:r.keyed] {
-			weight := r.columns[k].weight
-			for e, f := range r.columns[k].fields[:len(keys)] {
-				keys[e] = keys[e] + s[f.word]>>(f.shift&63)&f.mask*weight
-				keys[e] ^= keys[e] >> 32
+		for k := range r.columns {
+			column := &r.columns[k]
+			for e, f := range column.fields[:len(keys)] {
+				keys[e] += column.weigh(f.get(s))
 			}
 		}
 		low, high := sortByKeys(keys, order)
@@ -57,7 +64,7 @@ func (c *sorter) sortRows(s state) state {
 		}
 		if &out[0] == &s[0] {
 			out = c.out
-			copyState(out, s[:c.copied])
+			copyState(out, s[:c.stored])
 		}
 		for k := range r.columns {
 			fields := r.columns[k].fields

@@ -14,7 +14,7 @@ import (
 // colours order the elements. It is the usual way to label a graph.
 type sorter struct {
 	*symmetry
-	copied int
+	stored int
 	out    state
 
 	present []presence
@@ -41,12 +41,12 @@ const maxSplits = 8
 func newSorter(s *symmetry, l layout) *sorter {
 	n := s.elements
 	return &sorter{
-		symmetry: s, copied: l.copied, out: private[uint64](l.words),
+		symmetry: s, stored: l.stored, out: private[uint64](l.words),
 		colours: private[uint64](n), next: private[uint64](n), neighbours: private[uint64](n), to: private[int](n), order: private[int](n),
 	}
 }
 
-// canonical gives s itself, or a state that lasts until the next call.
+// canonical gives s itself, or the stored words of a state, which last until the next call.
 func (c *sorter) canonical(s state) state {
 	if c.rows != nil {
 		return c.sortRows(s)
@@ -92,7 +92,7 @@ func (c *sorter) collect(s state) {
 		}
 	}
 	for _, p := range c.always {
-		if value := uint64(p.get(s)); p.words > 0 || value == 0 {
+		if value := uint64(p.get(s)); p.link != nil || value == 0 {
 			c.note(p, value)
 		}
 	}
@@ -102,6 +102,9 @@ func (c *sorter) note(p *piece, value uint64) {
 	first, blank := len(c.members), value
 	for _, e := range p.elements {
 		c.members = append(c.members, e)
+	}
+	if p.link != nil {
+		blank = p.link.Node(int(value)).Hash
 	}
 	if p.holds != nil {
 		held := &p.holds.values[value&p.holds.mask]
@@ -189,17 +192,13 @@ func (c *sorter) rank() (tied, ties int) {
 // permute writes to c.out the state that was collected, with each element where c.to says.
 func (c *sorter) permute(s state) {
 	out := c.out
-	copyState(out, s[:c.copied])
+	copyState(out, s[:c.stored])
 	for word, moved := range c.moved {
-		out[word] &^= moved
+		out[word] &^= moved | c.numbers[word]
 	}
 	for i := range c.present {
 		p, value := c.present[i].piece, c.present[i].value
 		image := p.image(c.to)
-		if p.words > 0 {
-			copyState(out[image.word:], s[p.word:][:p.words])
-			continue
-		}
 		if p.holds != nil {
 			held := &p.holds.values[value&p.holds.mask]
 			value = value&^p.holds.mask | held.blank
@@ -232,7 +231,7 @@ func (c *sorter) twins(s state) (twins uint64) {
 			c.to[e], c.to[e-1] = e-1, e
 			c.permute(s)
 			c.to[e], c.to[e-1] = e, e-1
-			twins |= uint64(truth(slices.Equal(c.out[:c.copied], s[:c.copied]))) << e
+			twins |= uint64(truth(slices.Equal(c.out[:c.stored], s[:c.stored]))) << e
 		}
 	}
 	return twins

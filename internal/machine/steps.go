@@ -13,35 +13,75 @@ import (
 func (w *worker) takeSteps() {
 	now := w.now
 	w.found, w.timely = findings{}, w.timely[:0]
-	w.beginStep(transit{})
-	for _, way := range w.free {
-		if !way.check.passes(now) && way.inputs == nil || mirrored(way.elements, w.twins) || !w.take(way, now, 0) {
-			continue
-		}
-		w.mark(way.mark)
-		w.found.urgency = max(w.found.urgency, way.urgency)
-		if way.urgency == job.Timely && !slices.Contains(w.timely, way.turn) {
-			w.timely = append(w.timely, way.turn)
+	for i := range w.caches {
+		if c := &w.caches[i]; c.gate.passes(now) {
+			w.takePart(c)
 		}
 	}
-	for _, way := range w.crashes {
-		if way.check.passes(now) && !mirrored(way.elements, w.twins) {
-			w.take(way, now, 0)
+	for i := range w.scanned {
+		word := &w.scanned[i]
+		for rest := now[word.word] & word.mask; rest != 0; {
+			p := &word.packets[bits.TrailingZeros64(rest)&63]
+			rest &^= p.bits
+			if p.part >= 0 {
+				w.takePart(&w.packetCaches[p.part])
+			} else {
+				w.move(p.channel, 1+p.code, 0)
+			}
 		}
 	}
-	if w.found.urgency != job.Immediate && (len(w.tick.code) > 0 || w.trace != nil) && w.tick.check.holds(now) {
+	if w.hasRest {
+		w.takeList(&w.rest)
+	}
+	if (len(w.clocks) > 0 || w.trace != nil) && w.found.urgency != job.Immediate && w.mayTick.holds(now) {
 		w.takeTick()
 	}
-	for _, a := range w.restarts {
+}
+
+// takeList works out some steps from w.now, other than a tick.
+func (w *worker) takeList(l *stepList) {
+	now := w.now
+	w.beginStep(transit{})
+	for _, ways := range [...][]*way{l.free, l.crashes} {
+		for _, way := range ways {
+			if (way.check.passes(now) || way.inputs != nil) && !mirrored(way.elements, w.twins) {
+				w.takeFree(way)
+			}
+		}
+	}
+	w.probe(l)
+	for _, a := range l.restarts {
 		if a.check.holds(now) && !mirrored(a.elements, w.twins) {
 			w.beginStep(transit{kind: world.Restart, agent: a.agent})
 			copyState(w.arrived, now[:w.copied])
+			w.elements = a.elements
 			w.arrive(a, 0, 0)
 		}
 	}
-	w.moveCounted()
-	w.moveQueued()
-	w.moveInPairs()
+	for _, p := range l.packets {
+		if p.channel.counters[p.code].get(now) > 0 {
+			w.move(p.channel, 1+p.code, 0)
+		}
+	}
+	for _, ch := range l.queues {
+		w.moveQueued(ch)
+	}
+	for _, p := range l.pairs {
+		if p.busy.get(now) != 0 {
+			w.moveInPair(p)
+		}
+	}
+}
+
+func (w *worker) takeFree(way *way) {
+	w.elements = way.elements
+	if r := w.recording; r != nil && way.outerGuard != one {
+		r.guarded = way
+		w.take(way, w.now, 0)
+		r.guarded = nil
+	} else if way.outer.holds(w.now) && w.take(way, w.now, 0) {
+		w.noteEnabled(way)
+	}
 }
 
 // take takes a way from a state, with each value of its inputs and each choice. It reports whether any was possible.
@@ -59,13 +99,12 @@ func (w *worker) take(way *way, from state, before faults) (possible bool) {
 			}
 			switch w.run(way.code, w.next) {
 			case completed:
-				w.finish()
+				if way.kind != world.Tick || w.moved() && !w.heldBack(way) {
+					w.finish()
+				}
 				possible = true
 			case overflowed:
-				w.found.faults |= overflow
-				if w.trace != nil {
-					w.trace.record(nil, overflow)
-				}
+				w.overflow()
 				possible = true
 			case abandoned:
 			}
@@ -74,55 +113,111 @@ func (w *worker) take(way *way, from state, before faults) (possible bool) {
 	return possible
 }
 
+func (w *worker) moved() bool { return !slices.Equal(w.next[:w.stored], w.now[:w.stored]) }
+
+// overflow ends a step that leads to no state.
+func (w *worker) overflow() {
+	if r := w.recording; r != nil && r.guarded != nil {
+		r.steps = append(r.steps, unusualStep{guarded: r.guarded, faults: overflow})
+		return
+	}
+	w.found.faults |= overflow
+	if w.trace != nil {
+		w.trace.record(nil, overflow)
+	}
+}
+
 // enabled reports whether take would find a way possible.
-func (w *worker) enabled(way *way, from state) bool {
-	for n := range way.combinations {
+func (w *worker) enabled(way *way, from state) (possible bool) {
+	made := w.faults
+	for n := 0; n < way.combinations && !possible; n++ {
 		fill(from, way.inputs, n)
-		for more := way.check.holds(from); more; more = w.choices.Next() {
+		for more := way.check.holds(from); more && !possible; more = w.choices.Next() {
 			copyState(w.trial, from[:w.copied])
-			if w.run(way.code, w.trial) != abandoned {
-				w.choices.Reset()
-				return true
-			}
+			possible = w.run(way.code, w.trial) != abandoned
 		}
 	}
-	return false
+	w.choices.Reset()
+	w.faults = made
+	return possible
+}
+
+func (w *worker) turnEnabled(t *turn, s state) bool {
+	return slices.ContainsFunc(t.ways, func(way *way) bool { return way.outer.holds(s) && w.enabled(way, s) })
 }
 
 // probe marks the free moves that only their `times` forbids.
-func (w *worker) probe() {
-	for _, p := range w.probes {
-		if (p.check.passes(w.now) || p.inputs != nil) && w.enabled(p, w.now) {
+func (w *worker) probe(l *stepList) {
+	done := false
+	for _, p := range l.probes {
+		switch r := w.recording; {
+		case !p.check.passes(w.now) && p.inputs == nil:
+		case r != nil && p.outerGuard != one:
+			if (w.proof || !w.marked[p.mark]) && w.enabled(p, w.now) {
+				r.steps = append(r.steps, unusualStep{guarded: p})
+			}
+		case w.marked[p.mark] || p.outer.holds(w.now) && w.enabled(p, w.now):
 			w.mark(p.mark)
-			w.probes = slices.DeleteFunc(w.probes, func(other *way) bool { return other.mark == p.mark })
-			w.probe()
-			return
+			done = true
 		}
+	}
+	if done && l == &w.rest {
+		l.probes = slices.DeleteFunc(l.probes, func(p *way) bool { return w.marked[p.mark] })
 	}
 }
 
 func (w *worker) takeTick() {
-	copyState(w.next, w.now[:w.copied])
-	if w.run(w.tick.code, w.next) != completed {
+	next := w.next
+	copyState(next, w.now[:w.copied])
+	w.runClocks(w.rest.clocks)
+	for i := range w.caches {
+		if c := &w.caches[i]; c.current == nil {
+			w.runClocks(c.clocks)
+		} else if c.current.tick != 0 {
+			flip(next, next, c.changes[c.current.tick+1:][:w.lasting])
+		}
+	}
+	if w.trace == nil && !w.moved() {
 		return
 	}
 	for _, t := range w.timely {
-		if !slices.ContainsFunc(t.ways, func(way *way) bool { return w.enabled(way, w.next) }) {
+		if !w.turnEnabled(t, next) {
 			return
 		}
 	}
 	w.faults = 0
 	if w.trace != nil {
-		w.trace.beginWay(w.tick, 0)
-	} else if slices.Equal(w.next[:w.copied], w.now[:w.copied]) {
-		return
+		w.trace.transit = transit{kind: world.Tick, agent: nobody}
+		w.trace.beginWay(nil, 0)
 	}
 	w.finish()
 }
 
+// runClocks has the effects of some clocks on w.next.
+func (w *worker) runClocks(clocks []*way) {
+	for _, clock := range clocks {
+		w.run(clock.code, w.next)
+	}
+}
+
 // finish ends a step whose outcome is w.next.
 func (w *worker) finish() {
-	now, next := w.now, w.next
+	if w.recording != nil {
+		w.record(w.recording)
+		return
+	}
+	w.keepUp(nil)
+	w.found.faults |= w.faults
+	if w.trace != nil {
+		w.trace.record(w.next, w.faults)
+	} else {
+		w.add(w.next)
+	}
+}
+
+// keepUp does the upkeep that the step to w.next calls for: all of it, or only some. It reports whether that was all.
+func (w *worker) keepUp(only []bool) (complete bool) {
+	now, next, complete := w.now, w.next, true
 	for i := range w.watched {
 		watched := &w.watched[i]
 		changed := (now[watched.word] ^ next[watched.word]) & watched.mask
@@ -130,17 +225,16 @@ func (w *worker) finish() {
 			continue
 		}
 		for _, t := range watched.tasks {
-			if changed&t.mask != 0 {
+			switch {
+			case changed&t.mask == 0:
+			case only == nil || only[t.task]:
 				w.run(w.tasks[t.task], next)
+			default:
+				complete = false
 			}
 		}
 	}
-	w.found.faults |= w.faults
-	if w.trace != nil {
-		w.trace.record(next, w.faults)
-		return
-	}
-	w.out.Add(w.pack(w.canonical(next)))
+	return complete
 }
 
 // finishAs ends a step that makes no move, and whose outcome is w.arrived.
@@ -204,37 +298,28 @@ func (w *worker) hasBudget(spent *cell) bool { return spent != nil && spent.get(
 
 // fates says whether a packet that is next can arrive, vanish, be lost and be duplicated.
 func (w *worker) fates(ch *channel, a *arrival) (arrives, vanishes, lost, duplicated bool) {
-	if a != nil && mirrored(a.elements, w.twins) {
+	w.elements = 0
+	if a != nil {
+		w.elements = a.elements
+	}
+	if mirrored(w.elements, w.twins) {
 		return false, false, false, false
 	}
 	up, reliable := ch.down == nil || ch.down.get(w.now) == 0, a != nil && a.reliable
 	return up, !up && (!reliable || ch.forever), !reliable && w.hasBudget(w.losses), up && !reliable && w.hasBudget(w.duplicates)
 }
 
-func (w *worker) moveCounted() {
-	for i := range w.counted {
-		word := &w.counted[i]
-		for rest := w.now[word.word] & word.mask; rest != 0; {
-			p := word.packets[bits.TrailingZeros64(rest)&63]
-			rest &^= p.channel.counters[p.code].bits()
-			w.move(p.channel, 1+p.code, 0)
+func (w *worker) moveQueued(ch *channel) {
+	last := 0
+	for i, c := range ch.slots {
+		slot := c.get(w.now)
+		if slot == 0 || i > 0 && !w.unordered {
+			break
 		}
-	}
-}
-
-func (w *worker) moveQueued() {
-	for _, ch := range w.queues {
-		last := 0
-		for i, c := range ch.slots {
-			slot := c.get(w.now)
-			if slot == 0 || i > 0 && !w.unordered {
-				break
-			}
-			if slot != last {
-				w.move(ch, slot, i)
-			}
-			last = slot
+		if slot != last {
+			w.move(ch, slot, i)
 		}
+		last = slot
 	}
 }
 
@@ -288,24 +373,20 @@ func (w *worker) leaveRepeat(ch *channel, code, place int) outcome {
 	return completed
 }
 
-// moveInPairs takes the steps of the packets that are in nodes, and of the asks and tells that are owed.
-func (w *worker) moveInPairs() {
-	for _, p := range w.pairs {
-		if p.busy.get(w.now) == 0 {
-			continue
-		}
-		w.moveInPair(p, pair.Deliver)
-		if w.hasBudget(w.duplicates) {
-			w.moveInPair(p, pair.Duplicate)
-		}
-		if w.hasBudget(w.losses) || len(w.crashes) > 0 {
-			w.moveInPair(p, pair.Lose)
-		}
+// moveInPair takes the steps of the packets that are in a node, and of the asks and tells that are owed.
+func (w *worker) moveInPair(p *agentPair) {
+	n := p.node(w.now)
+	w.followEdges(p, n, pair.Deliver)
+	if w.hasBudget(w.duplicates) {
+		w.followEdges(p, n, pair.Duplicate)
+	}
+	if w.hasBudget(w.losses) || len(w.crashes) > 0 {
+		w.followEdges(p, n, pair.Lose)
 	}
 }
 
-func (w *worker) moveInPair(p *agentPair, action pair.Action) {
-	edges := w.edges(w.now, p, action)
+func (w *worker) followEdges(p *agentPair, n *pair.Node, action pair.Action) {
+	edges := w.edges(p, n, action)
 	for i := range edges {
 		e := &edges[i]
 		ch := p.channels[e.Side]
@@ -314,7 +395,7 @@ func (w *worker) moveInPair(p *agentPair, action pair.Action) {
 		follow := func(kind world.Kind, spent *cell) {
 			w.beginStep(transit{kind: kind, pair: p, edge: e})
 			copyState(w.arrived, w.now[:w.copied])
-			copyState(w.arrived[p.word:], e.To.Words)
+			w.setNode(w.arrived, p, n, e.To)
 			if spent != nil {
 				w.arrived[spent.word] += spent.unit()
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
@@ -15,17 +16,18 @@ type symmetry struct {
 	*sorts
 	pieces  []*piece
 	always  []*piece     // those that matter even when their bits are 0
-	moved   []uint64     // for each stored word, the bits of all pieces
+	moved   []uint64     // for each stored word, the bits of all blocks that are pieces
 	pieceAt [][64]*piece // and the piece that has each of those bits
+	numbers []uint64     // and the bits of all pairs that are
 	queues  []*channel   // that have to be put back in order after a permutation
 	rows    []rows       // for each sort, if no piece has to do with more than one element
 }
 
-// piece is a block with elements on its axes or in its value, or the node of a pair with elements among its agents.
+// piece is a block with elements on its axes or in its value, or the number of a pair with elements among its agents.
 type piece struct {
-	field          // for a pair, that of its hash
-	words    int   // of a pair; 0 for a block
-	elements []int // that it belongs to
+	field
+	link     *pair.Link // of a pair; nil for a block
+	elements []int      // that it belongs to
 	holds    *holding
 	seed     uint64 // the same for pieces that a permutation can exchange
 	shape    string // likewise, and for no others
@@ -98,7 +100,7 @@ func holdingOfPackets(r *route, ageShift uint8) *holding {
 var errLopsided = errors.New("internal error, please report it with the job: its cells are not as symmetric as its text")
 
 func newSymmetry(m *model, blocks []*block, l layout) (*symmetry, error) {
-	s := &symmetry{sorts: m.sorts, moved: make([]uint64, l.stored), pieceAt: make([][64]*piece, l.stored)}
+	s := &symmetry{sorts: m.sorts, moved: make([]uint64, l.stored), numbers: make([]uint64, l.stored), pieceAt: make([][64]*piece, l.stored)}
 	tables := map[string][]*piece{}
 	for _, b := range blocks {
 		first := b.cells[0]
@@ -123,11 +125,11 @@ func newSymmetry(m *model, blocks []*block, l layout) (*symmetry, error) {
 		}
 	}
 	for _, ap := range m.pairs {
-		p := &piece{field: field{ap.word, 0, 1<<64 - 1}, words: ap.link.Words(), elements: m.elementsOf(ap.agents[:]...)}
+		p := &piece{field: ap.number, link: ap.link, elements: m.elementsOf(ap.agents[:]...)}
 		if len(p.elements) > 0 {
 			p.shape = fmt.Sprint("pair", each(ap.agents[:], m.patternOf))
 			s.add(p, tables, p.shape, p.shape)
-			s.always = append(s.always, p)
+			s.always, s.numbers[p.word] = append(s.always, p), s.numbers[p.word]|p.bits()
 		}
 	}
 	for _, ch := range m.channels {

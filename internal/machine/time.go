@@ -12,17 +12,30 @@ import (
 
 // clockwork gathers all that has to do with time.
 type clockwork struct {
-	effects []effect // of a tick
-	blocks  []*term  // each forbids a tick
-	running []*term  // each keeps a run from ending
+	*model
+	byHome  map[home]*way
+	running []*term // each keeps a run from ending
 }
 
-// addTick makes the tick, apart from what urgency says of it, and the condition for a run to end.
-func (g *grounder) addTick() {
-	var c clockwork
-	g.tickNetwork(&c)
-	g.tickAges(&c)
-	g.tickDeadlines(&c)
+// add gives a home's clock something that forbids a tick, and some effects of one.
+func (c *clockwork) add(h home, blocks *term, effects ...effect) {
+	if blocks == zero && len(effects) == 0 {
+		return
+	}
+	clock := c.byHome[h]
+	if clock == nil {
+		clock = &way{kind: world.Tick, agent: h[0], peer: h[1], guard: one}
+		c.byHome[h], c.clocks = clock, append(c.clocks, clock)
+	}
+	clock.guard, clock.effects = all(clock.guard, not(blocks)), append(clock.effects, effects...)
+}
+
+// addClocks makes the tick, apart from what urgency says of it, and the condition for a run to end.
+func (g *grounder) addClocks() {
+	c := &clockwork{model: g.model, byHome: map[home]*way{}}
+	g.tickNetwork(c)
+	g.tickAges(c)
+	g.tickDeadlines(c)
 	for role, r := range g.Job.Roles {
 		if r.Crash == nil || r.Crash.Forever {
 			continue
@@ -31,21 +44,23 @@ func (g *grounder) addTick() {
 			down := g.downCell(a)
 			c.running = append(c.running, down.term)
 			if r.Crash.Down != job.Unlimited {
-				c.blocks, c.effects = append(c.blocks, is(down.term, down.size-1)), append(c.effects, whileSet(down)...)
+				c.add(down.home, is(down.term, down.size-1), whileSet(down)...)
 			}
 		}
 	}
 	for _, cell := range g.all {
 		if cell.kind == pending && cell.size > 2 {
-			c.effects = append(c.effects, whileSet(cell)...)
+			c.add(home{nobody, nobody}, zero, whileSet(cell)...)
 		}
 	}
-	g.tick = &way{kind: world.Tick, agent: nobody, peer: nobody, guard: not(some(c.blocks...)), effects: c.effects}
 	g.atRest = all(g.quiet(), not(some(c.running...)))
 }
 
 // whileSet counts a tick in a cell that is not 0.
 func whileSet(c *cell) []effect {
+	if c.size == 2 {
+		return nil
+	}
 	if c.size <= smallCell {
 		return []effect{set(c, lookup(c, func(v int) int { return min(v+truth(v > 0), c.size-1) }))}
 	}
@@ -55,16 +70,18 @@ func whileSet(c *cell) []effect {
 func (g *grounder) tickNetwork(c *clockwork) {
 	for _, p := range g.pairs {
 		fact := func(kind pair.FactKind) *term { return g.fact(p, pair.Fact{Kind: kind}, 1).term }
-		c.effects = append(c.effects, when(fact(pair.Ageing), &act{p, pair.Tick})...)
-		c.running = append(c.running, fact(pair.Waiting))
+		if p.link.Ages() {
+			c.add(p.busy.home, zero, when(fact(pair.Ageing), &act{p, pair.Tick})...)
+			c.running = append(c.running, fact(pair.Waiting))
+		}
 		if g.Job.Roles[0].Rules.Match == pfp.MatchDialogue {
-			c.blocks = append(c.blocks, fact(pair.Owing))
+			c.add(p.busy.home, fact(pair.Owing))
 		}
 	}
 	for _, ch := range g.channels {
-		c.blocks = append(c.blocks, g.overdue(ch))
+		c.add(g.homeOf(ch.from, ch.to), g.overdue(ch))
 		if ch.slots != nil && g.Job.Network.Delay > 0 {
-			c.effects = append(c.effects, when(ch.slots[0].term, &ageQueue{ch})...)
+			c.add(g.homeOf(ch.from, ch.to), zero, when(ch.slots[0].term, &ageQueue{ch})...)
 		}
 	}
 }
@@ -73,7 +90,7 @@ func (g *grounder) tickNetwork(c *clockwork) {
 func (g *grounder) tickAges(c *clockwork) {
 	for _, timer := range g.all {
 		if timer.kind == age {
-			c.effects = append(c.effects, whileSet(timer)...)
+			c.add(timer.home, zero, whileSet(timer)...)
 			c.running = append(c.running, all(timer.term, not(is(timer.term, timer.size-1))))
 		}
 	}
@@ -89,7 +106,8 @@ func (g *grounder) tickDeadlines(c *clockwork) {
 			reset := set(waited, zero)
 			expire := []effect{set(g.conditionCell(it), constant(int(papers.Failed))), reset}
 			wait := either(is(waited.term, waited.size-1), expire, []effect{&increment{waited}})
-			c.effects, c.running = append(c.effects, either(active, wait, []effect{reset})...), append(c.running, active)
+			c.add(waited.home, zero, either(active, wait, []effect{reset})...)
+			c.running = append(c.running, active)
 		}
 	}
 }

@@ -14,7 +14,6 @@ type tracer struct {
 	w     *worker
 	from  *Cursor
 	visit func(Transition)
-	nodes []*pair.Node // by the numbers that they have in the worker's states
 
 	// The step that is being taken.
 	transit transit
@@ -37,27 +36,14 @@ type sending struct {
 	flight
 }
 
-func (t *tracer) load(c *Cursor, visit func(Transition)) {
-	t.from, t.visit, t.nodes = c, visit, append(t.nodes[:0], c.nodes...)
-	copy(t.w.now, c.state)
-	for i, p := range t.w.pairs {
-		number := field{word: p.word + 1, mask: 1<<32 - 1}
-		number.set(t.w.now, i)
-	}
-}
-
 func (t *tracer) now() pair.Moment { return pair.Moment{Step: t.from.depth + 1, Part: t.part} }
 
-func (t *tracer) edges(s state, p *agentPair, a pair.Action) []pair.Edge {
+// momentOf gives that of the utterance that an action says or moves. One that arrives is the first of its step.
+func (t *tracer) momentOf(a pair.Action) pair.Moment {
 	if slices.Contains([]pair.Action{pair.Deliver, pair.Duplicate, pair.Lose}, a) {
 		t.part = 0
 	}
-	edges := t.w.workOut(p, t.nodes[uint32(s[p.word+1])], a, t.now())
-	for _, e := range edges {
-		e.To.Words[1] |= uint64(len(t.nodes))
-		t.nodes = append(t.nodes, e.To)
-	}
-	return edges
+	return t.now()
 }
 
 // beginWay starts the part of a step that follows any arrival. There is no way if it makes no move.
@@ -121,7 +107,7 @@ func (t *tracer) step() world.Step {
 		if e.Label.Ask {
 			step.Kind = world.Ask
 		}
-	case step.Kind == world.Restart:
+	case step.Kind == world.Restart || step.Kind == world.Tick:
 		step.Agent = t.name(t.transit.agent)
 	default:
 		step.Kind, step.Agent, step.Peer = t.way.kind, t.name(t.way.agent), t.name(t.way.peer)
@@ -149,9 +135,6 @@ func (t *tracer) advance(next state, made faults, index int) *Cursor {
 		return c
 	}
 	c.state, c.key = slices.Clone(next), Key{t.w.hash(next), from.key.faults | made}
-	for _, p := range t.w.pairs {
-		c.nodes = append(c.nodes, t.nodes[uint32(next[p.word+1])])
-	}
 	c.flights = slices.Clone(from.flights)
 	if ch := t.transit.channel; ch != nil {
 		flights := slices.Clone(c.flights[ch.number])
@@ -165,8 +148,8 @@ func (t *tracer) advance(next state, made faults, index int) *Cursor {
 	for _, s := range t.sent {
 		c.flights[s.channel.number] = append(slices.Clip(c.flights[s.channel.number]), s.flight)
 	}
-	if delay := t.w.Job.Network.Delay; t.way == t.w.tick && delay != job.Unlimited {
-		for _, ch := range t.w.queues {
+	if delay := t.w.Job.Network.Delay; t.transit.kind == world.Tick && delay != job.Unlimited {
+		for _, ch := range t.w.everything.queues {
 			c.flights[ch.number] = each(c.flights[ch.number], func(f flight) flight {
 				f.slot += truth(f.slot>>ch.ageShift < int(delay)) << ch.ageShift
 				return f

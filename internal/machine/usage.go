@@ -16,13 +16,14 @@ type usage struct {
 	ageLimits    map[familyKey]int // the largest number that each age is compared with
 	fieldsRead   map[[2]int]bool   // by message and position
 	decided      map[int]bool      // the commitments that a deed names
+	mostTokens   int               // a bound on the proposals, and on the copies, that a record can have
 }
 
 // noCeiling is more than any count can reach.
 const noCeiling = 1<<31 - 1
 
 func usageOf(p *rule.Program) usage {
-	u := usage{map[*expr.Query]int{}, map[familyKey]int{}, map[familyKey]int{}, map[[2]int]bool{}, map[int]bool{}}
+	u := usage{map[*expr.Query]int{}, map[familyKey]int{}, map[familyKey]int{}, map[[2]int]bool{}, map[int]bool{}, mostTokens(p)}
 	for _, r := range p.Rules {
 		u.note(r, r.When, 1)
 		for _, s := range r.Effects {
@@ -45,6 +46,22 @@ func usageOf(p *rule.Program) usage {
 		}
 	}
 	return u
+}
+
+// mostTokens is noCeiling unless each message that proposes or creates is a move with a `times`.
+func mostTokens(p *rule.Program) int {
+	total := 1 // a copy from the start, or one that is left cancelled
+	for _, m := range messagesOf(p) {
+		adding := len(slices.DeleteFunc(slices.Clone(m.Say), func(t job.Token) bool { return t.Proposal == nil && t.OneSided == nil }))
+		if adding == 0 {
+			continue
+		}
+		if m.Move == nil || m.Move.Times == job.Unlimited {
+			return noCeiling
+		}
+		total += adding * (m.Move.Times + p.Job.Network.Duplicate)
+	}
+	return min(total, noCeiling)
 }
 
 func messagesOf(p *rule.Program) []*rule.Message {

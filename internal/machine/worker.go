@@ -23,17 +23,25 @@ type worker struct {
 	packed  []byte
 	sorter  *sorter // nil without symmetry
 
-	twins  uint64 // among the elements of now
-	found  findings
-	timely []*turn // that are enabled in now
-	faults faults  // of the step that is being taken
+	direct bool // see [worker.addDirectly]
 
-	marked     []bool
-	probes     []*way // of the free moves that have yet to be cut off
-	choices    odometer.Odometer
-	pairWorker pair.Worker
-	err        error
-	_          [64]byte // keeps the next worker's fields off the cache line
+	twins    uint64 // among the elements of now
+	found    findings
+	timely   []*turn // that are enabled in now
+	faults   faults  // of the step that is being taken
+	elements uint64  // likewise
+
+	caches, packetCaches []cache
+	stale                bool // the caches have a probe that has done its work
+	recording            *recording
+	rest                 stepList // the machine's, less the probes that have done their work
+
+	untriggered []int // goals
+	marked      []bool
+	choices     odometer.Odometer
+	pairWorker  pair.Worker
+	err         error
+	_           [64]byte // keeps the next worker's fields off the cache line
 }
 
 // findings are what the steps of a state say about it.
@@ -48,9 +56,12 @@ func (m *Machine) Worker() search.Worker { return m.newWorker() }
 func (m *Machine) newWorker() *worker {
 	w := &worker{
 		Machine: m, now: private[uint64](m.words), arrived: private[uint64](m.words), next: private[uint64](m.words),
-		trial: private[uint64](m.words), packed: private[byte](8*m.stored + 5*len(m.pairs) + 32),
-		marked: private[bool](m.marks()), probes: slices.Clone(m.model.probes),
+		trial: private[uint64](m.words), packed: private[byte](m.packedRoom()), marked: private[bool](m.marks()),
+		caches: newCaches(m.partsThat(false)), packetCaches: newCaches(m.partsThat(true)), rest: m.rest,
+		direct: m.short() && m.symmetry == nil,
 	}
+	w.untriggered = slices.DeleteFunc(upTo(len(m.goals)), func(goal int) bool { return m.goals[goal].trigger == zero })
+	w.rest.probes = slices.Clone(w.rest.probes)
 	if m.symmetry != nil {
 		w.sorter = newSorter(m.symmetry, m.layout)
 	}
@@ -63,11 +74,19 @@ func private[T any](n int) []T {
 	return make([]T, n+2*margin)[margin : margin+n : margin+n]
 }
 
+func newCaches(parts []*part) []cache {
+	caches := private[cache](len(parts))
+	for i, p := range parts {
+		caches[i] = newCache(p)
+	}
+	return caches
+}
+
 // start makes w.next the initial state.
-func (w *worker) start(node func(p *agentPair) *pair.Node) {
+func (w *worker) start(traced bool) {
 	copy(w.next, w.initial)
 	for _, p := range w.pairs {
-		copy(w.next[p.word:], node(p).Words)
+		w.setNode(w.next, p, &pair.Node{}, w.pairWorker.Start(p.link, traced))
 	}
 	for _, code := range w.tasks {
 		w.run(code, w.next)
@@ -75,40 +94,70 @@ func (w *worker) start(node func(p *agentPair) *pair.Node) {
 }
 
 func (w *worker) Initial() ([]byte, error) {
-	w.start(func(p *agentPair) *pair.Node { return w.pairWorker.Start(p.link, false) })
-	_, packed := w.pack(w.canonical(w.next))
-	return slices.Clone(packed), nil
+	w.start(false)
+	return slices.Clone(w.pack(w.packed, w.canonical(w.next))), nil
 }
 
+// canonical gives a state that can be packed and hashed, but has no facts.
 func (w *worker) canonical(s state) state {
 	if w.sorter == nil {
 		return s
 	}
-	return w.sorter.canonical(s)
+	sorted := w.sorter.canonical(s)
+	if &sorted[0] != &s[0] {
+		w.hashNodes(sorted)
+	}
+	return sorted
+}
+
+// add gives a successor to the search.
+func (w *worker) add(s state) {
+	s = w.canonical(s)
+	if w.short() {
+		w.out.AddShort(w.hash(s), s[0], s[1], w.bytes)
+	} else {
+		w.out.Add(w.hash(s), w.pack(w.packed, s))
+	}
 }
 
 func (w *worker) Expand(out *search.Sink) error {
 	if w.out != out {
 		w.out = out
 	}
-	if w.sorter != nil {
-		w.twins = w.sorter.twins(w.now)
+	if w.stale {
+		w.stale = false
+		for i := range w.caches {
+			w.caches[i].empty()
+		}
 	}
-	w.takeSteps()
-	w.probe()
-	final := w.final()
-	for i := range w.tests {
-		if !out.Wants(i) {
-			continue
+	if !w.proof || !w.takeAmple() {
+		if w.sorter != nil {
+			w.twins = w.sorter.twins(w.now)
 		}
-		if w.reaches(i, final, w.found.faults) {
-			out.Reach(i)
+		w.takeSteps()
+	}
+	final, goals := w.final(), w.anywhere
+	if final || w.found.faults != 0 {
+		goals = w.allGoals
+	}
+	for _, goal := range goals {
+		if out.Wants(goal) && w.reaches(goal, final, w.found.faults) {
+			out.Reach(goal)
 		}
-		if mark := w.triggerMark(i); !w.marked[mark] && w.tests[i].trigger.holds(w.now) {
-			w.mark(mark)
-		}
+	}
+	if len(w.untriggered) > 0 {
+		w.untriggered = slices.DeleteFunc(w.untriggered, w.triggers)
 	}
 	return w.err
+}
+
+// triggers marks a property that w.now triggers.
+func (w *worker) triggers(goal int) bool {
+	triggered := w.tests[goal].trigger.holds(w.now)
+	if triggered {
+		w.mark(w.triggerMark(goal))
+	}
+	return triggered
 }
 
 func (w *worker) mark(mark int) {

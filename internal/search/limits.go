@@ -37,26 +37,26 @@ type failure struct {
 	Text string `json:",omitempty"`
 }
 
-func (s *search) failureOf(err error) failure {
-	return failure{slices.IndexFunc(s.Errors, func(known error) bool { return errors.Is(err, known) }), err.Error()}
+func (s *Search) failureOf(err error) failure {
+	return failure{slices.IndexFunc(s.options.Errors, func(known error) bool { return errors.Is(err, known) }), err.Error()}
 }
 
-func (s *search) errorOf(f failure) error {
+func (s *Search) errorOf(f failure) error {
 	if f.Code < 0 {
 		return errors.New(f.Text)
 	}
-	return s.Errors[f.Code]
+	return s.options.Errors[f.Code]
 }
 
-func (s *search) limit(ctx context.Context) stop {
+func (s *Search) limit(ctx context.Context) stop {
 	switch err := ctx.Err(); {
 	case errors.Is(err, context.DeadlineExceeded):
 		return outOfTime
 	case err != nil:
 		return cancelled
-	case s.MaxStates > 0 && s.store.count() > s.MaxStates:
+	case s.options.MaxStates > 0 && s.store.count() > s.options.MaxStates:
 		return outOfStates
-	case s.store.full() || s.MaxMemory > 0 && s.gauge.exceeds(s.MaxMemory, s.transitions()+s.store.count()):
+	case s.store.full() || s.options.MaxMemory > 0 && s.gauge.exceeds(s.options.MaxMemory, s.transitions()+s.store.count()):
 		return outOfMemory
 	}
 	return running

@@ -10,36 +10,39 @@ type tally struct {
 	Hits                          []hit
 	Marks                         []bool
 	Frontier, States, Transitions int
+	Shortcuts                     int
 }
 
-// conclude ends a level. It traces a path to each goal that the level reached, and gives the size of the next.
-func (s *search) conclude() (frontier int, err error) {
+// conclude ends a level. It traces a path to each goal that the level reached.
+func (s *Search) conclude() error {
 	s.store.advance()
 	own := tally{
-		Hits: make([]hit, s.Goals), Marks: s.result.Marked,
+		Hits: make([]hit, s.options.Goals), Marks: s.Marked,
 		Frontier: s.store.backlog(), States: s.store.count(), Transitions: s.transitions(),
 	}
 	for _, out := range s.sinks {
-		own.merge(tally{Hits: out.goals, Marks: out.marks})
+		own.merge(tally{Hits: out.goals, Marks: out.marks, Shortcuts: out.shortcuts})
 		clear(out.goals)
 	}
 	tallies, err := gather(s.cluster, own)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	all := tally{Hits: make([]hit, s.Goals), Marks: s.result.Marked}
+	all := tally{Hits: make([]hit, s.options.Goals), Marks: s.Marked}
 	for _, t := range tallies {
 		all.merge(t)
 	}
-	s.result.States, s.result.Transitions = all.States, all.Transitions
+	s.States, s.Transitions, s.Shortcuts = all.States, all.Transitions, all.Shortcuts
 	for goal, h := range all.Hits {
-		if h.Found && s.result.Paths[goal] == nil {
-			if s.result.Paths[goal], err = s.traceBack(h.Hash); err != nil {
-				return 0, err
+		if h.Found && s.Paths[goal] == nil {
+			s.Paths[goal], err = s.traceBack(h.Hash)
+			if err != nil {
+				return err
 			}
 		}
 	}
-	return all.Frontier, nil
+	s.Frontier = all.Frontier
+	return nil
 }
 
 func (t *tally) merge(other tally) {
@@ -50,6 +53,7 @@ func (t *tally) merge(other tally) {
 		t.Marks[i] = t.Marks[i] || marked
 	}
 	t.Frontier, t.States, t.Transitions = t.Frontier+other.Frontier, t.States+other.States, t.Transitions+other.Transitions
+	t.Shortcuts += other.Shortcuts
 }
 
 // link is a state on a path, with the hint to its own parent.
@@ -59,11 +63,11 @@ type link struct {
 }
 
 // traceBack gives the path to a state of the current level that goes through the least parent of each state.
-func (s *search) traceBack(hash uint64) (Path, error) {
-	path := make(Path, s.result.Depth+1)
+func (s *Search) traceBack(hash uint64) (Path, error) {
+	path := make(Path, s.Depth+1)
 	at := link{Parent: hintOf(hash)}
 	fits := func(h uint64) bool { return h == hash }
-	for depth := s.result.Depth; depth >= 0; depth-- {
+	for depth := s.Depth; depth >= 0; depth-- {
 		links, err := gather(s.cluster, s.least(depth, at.Parent, fits))
 		if err != nil {
 			return nil, err
@@ -85,10 +89,10 @@ func (s *search) traceBack(hash uint64) (Path, error) {
 
 // least finds the state with the least hash among this rank's states of a level that have the hint and,
 // once loaded, fit.
-func (s *search) least(depth int, want hint, fits func(hash uint64) bool) link {
+func (s *Search) least(depth int, want hint, fits func(hash uint64) bool) link {
 	var best link
 	for record, state := range s.store[want>>8].level(depth) {
-		hash := s.sinks[0].load(record, state)
+		hash := s.sinks[0].load(state)
 		if hintOf(hash) == want && (!best.Found || hash < best.Hash) && fits(hash) {
 			best = link{hit{true, hash}, parentOf(record)}
 		}
@@ -96,11 +100,11 @@ func (s *search) least(depth int, want hint, fits func(hash uint64) bool) link {
 	return best
 }
 
-func (s *search) successors() []uint64 {
+func (s *Search) successors() []uint64 {
 	var hashes []uint64
 	out := s.sinks[0]
-	out.probe = func(hash uint64) { hashes = append(hashes, hash) }
+	out.probe, out.indirect = func(hash uint64) { hashes = append(hashes, hash) }, true
 	_ = out.worker.Expand(out) // it has been expanded before, without an error
-	out.probe = nil
+	out.probe, out.indirect = nil, out.ranks > 1
 	return hashes
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 	"sync/atomic"
 )
 
@@ -34,8 +35,6 @@ type Options struct {
 	Goals int // the search finds a shortest path to each, and ends when it has them all
 	Marks int // the search only notes whether each was reached
 
-	// Enough, if set, can end the search after any level. In a cluster it must say the same on every rank.
-	Enough func(*Result) bool
 	// Errors lists those that the model can give. Any other reaches the ranks of a cluster as mere text.
 	Errors []error
 }
@@ -61,6 +60,8 @@ type Result struct {
 	Count
 	Paths      []Path // for each goal; nil if it was not reached
 	Marked     []bool
+	Frontier   int // the states of the next level
+	Shortcuts  int // the states at which the model took one
 	Exhaustive bool
 	Stopped    error // the limit that was hit, or the context's error
 }
@@ -72,74 +73,93 @@ const (
 	maxRoundBytes = 1 << 23
 )
 
-type search struct {
-	Options
+// Search is a search in progress. In a cluster, every rank must make the same calls.
+type Search struct {
+	Result
+	options Options
+	ctx     context.Context
 	cluster cluster
 	store   store
 	sinks   []*Sink
 	crew    *crew
 	halted  atomic.Bool // the context is done
+	release func() bool
 	gauge   memoryGauge
-	result  Result
 }
 
-// Run searches a model. If ctx has a cluster, every rank must make the same call.
+// Run searches a model until it has a path to each goal, has explored every state, or is stopped.
 func Run(ctx context.Context, m Model, opts Options) (*Result, error) {
+	s, err := Start(ctx, m, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	for !s.Over() {
+		if err := s.Advance(); err != nil {
+			return nil, err
+		}
+	}
+	return new(s.Result), nil
+}
+
+// Start gives a search that has only the initial state. It must be closed.
+func Start(ctx context.Context, m Model, opts Options) (*Search, error) {
 	if opts.Workers <= 0 {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
-	s := &search{Options: opts, cluster: clusterOf(ctx, m)}
-	s.result.Paths, s.result.Marked = make([]Path, opts.Goals), make([]bool, opts.Marks)
+	s := &Search{options: opts, ctx: ctx, cluster: clusterOf(ctx, m)}
+	s.Result = Result{Count: Count{States: 1, Depth: -1}, Frontier: 1, Paths: make([]Path, opts.Goals), Marked: make([]bool, opts.Marks)}
 	for range min(opts.Workers, shards) {
-		s.sinks = append(s.sinks, newSink(m.Worker(), &s.result, s.cluster))
+		s.sinks = append(s.sinks, newSink(m.Worker(), &s.Result, s.cluster))
 	}
-	s.crew = newCrew(s.sinks)
-	defer s.crew.dismiss()
-	defer context.AfterFunc(ctx, func() { s.halted.Store(true) })()
-
 	first := s.sinks[0]
 	initial, err := first.worker.Initial()
 	if err != nil {
 		return nil, err
 	}
+	s.crew, s.release = newCrew(s.sinks), context.AfterFunc(ctx, func() { s.halted.Store(true) })
 	if hash := first.worker.Load(initial); owner(hash, s.cluster.size) == s.cluster.rank {
 		first.keep(hash, 0, initial)
 		s.insert()
 	}
-	s.result.States = 1
-	for s.store.advance(); ; s.result.Depth++ {
-		if err := s.level(ctx); err != nil {
-			return nil, err
-		}
-		frontier, err := s.conclude()
-		if err != nil {
-			return nil, err
-		}
-		s.result.Exhaustive = frontier == 0 && s.result.Stopped == nil
-		if s.decided() {
-			s.result.Stopped = nil
-			return &s.result, nil
-		}
-		if frontier == 0 || s.result.Stopped != nil || s.Enough != nil && s.Enough(&s.result) {
-			return &s.result, nil
-		}
-	}
+	s.store.advance()
+	return s, nil
 }
 
-func (s *search) decided() bool {
-	for _, path := range s.result.Paths {
-		if path == nil {
-			return false
-		}
+// Close ends the search's goroutines.
+func (s *Search) Close() {
+	s.crew.dismiss()
+	s.release()
+}
+
+// Advance expands one more level of a search that is not over.
+func (s *Search) Advance() error {
+	s.Depth++
+	if err := s.level(); err != nil {
+		return err
 	}
-	return s.Goals > 0
+	if err := s.conclude(); err != nil {
+		return err
+	}
+	s.Exhaustive = s.Frontier == 0 && s.Stopped == nil
+	if s.decided() {
+		s.Stopped = nil
+	}
+	return nil
+}
+
+// Over reports whether there is no more to do, or the search was stopped.
+func (r *Result) Over() bool { return r.Frontier == 0 || r.Stopped != nil || r.decided() }
+
+func (r *Result) decided() bool {
+	return len(r.Paths) > 0 && !slices.ContainsFunc(r.Paths, func(p Path) bool { return p == nil })
 }
 
 // level expands the current level, round by round, until no rank has any of it left or one has to stop.
-func (s *search) level(ctx context.Context) error {
+func (s *Search) level() error {
 	for {
 		var fault error
-		own := status{Stop: s.limit(ctx)}
+		own := status{Stop: s.limit(s.ctx)}
 		if own.Stop == running {
 			if fault = s.expand(); fault != nil {
 				own.Stop, own.Failure = failed, s.failureOf(fault)
@@ -151,27 +171,28 @@ func (s *search) level(ctx context.Context) error {
 			return err
 		}
 		s.insert()
-		if s.Progress != nil {
-			s.Progress(Count{States: all.States, Transitions: all.Transitions, Depth: s.result.Depth})
+		if s.options.Progress != nil {
+			s.options.Progress(Count{States: all.States, Transitions: all.Transitions, Depth: s.Depth})
 		}
 		if all.Stop == failed && s.cluster.size == 1 {
 			return fault
 		} else if all.Stop == failed { // every rank must give the same
 			return s.errorOf(all.Failure)
 		}
-		if s.result.Stopped = all.Stop.err(); s.result.Stopped != nil || !all.Pending {
+		s.Stopped = all.Stop.err()
+		if s.Stopped != nil || !all.Pending {
 			return nil
 		}
 	}
 }
 
-func (s *search) expand() error {
+func (s *Search) expand() error {
 	quota, roundBytes := math.MaxInt32, min(max(2*s.store.count()/len(s.sinks), minRoundBytes), maxRoundBytes)
 	if s.cluster.size > 1 { // what is sent lies in three buffers on its way
 		roundBytes /= 3
 	}
-	if s.MaxStates > 0 { // so as not to overshoot
-		quota = min(quota, (s.MaxStates-s.store.count())/len(s.sinks)+1)
+	if s.options.MaxStates > 0 { // so as not to overshoot
+		quota = min(quota, (s.options.MaxStates-s.store.count())/len(s.sinks)+1)
 	}
 	var next atomic.Int32
 	s.crew.share(s.store.backlog(), func(out *Sink) {
@@ -198,7 +219,7 @@ func (s *search) expand() error {
 	return nil
 }
 
-func (s *search) insert() {
+func (s *Search) insert() {
 	records := 0
 	for _, out := range s.sinks {
 		records, out.kept = records+out.kept, 0
@@ -216,7 +237,7 @@ func (s *search) insert() {
 	})
 }
 
-func (s *search) transitions() int {
+func (s *Search) transitions() int {
 	n := 0
 	for _, out := range s.sinks {
 		n += out.transitions

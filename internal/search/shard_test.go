@@ -41,7 +41,7 @@ func TestShardIsAnExactSet(t *testing.T) {
 			t.Fatalf("depth %d has %d new states of %d, want %d of %d", depth, s.backlog(), s.count(), len(want), len(parents))
 		}
 		for i := range want {
-			if _, state := sh.pop(); string(state) != want[i] {
+			if state := sh.pop(); string(state) != want[i] {
 				t.Fatalf("state %d at depth %d is not the one that was inserted", i, depth)
 			}
 		}

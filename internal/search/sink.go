@@ -7,14 +7,16 @@ import (
 
 // Sink receives what a [Worker] finds out about one state.
 type Sink struct {
-	worker         Worker
-	rank, ranks    int
-	current        uint64 // the hash of the state that is being expanded
-	record, edited []byte // its record in the store, and a scratch copy
-	transitions    int
-	sent           int // bytes of records in this round
-	kept           int // records added to batches since the last insertion
-	err            error
+	worker      Worker
+	rank, ranks int
+	current     uint64 // the hash of the state that is being expanded
+	indirect    bool   // a successor may not be for this rank's batches
+	words       [16]byte
+	shortcuts   int
+	transitions int
+	sent        int // bytes of records in this round
+	kept        int // records added to batches since the last insertion
+	err         error
 
 	paths []Path // the search's own, which change only between levels
 	goals []hit
@@ -40,7 +42,7 @@ func (h *hit) offer(other hit) {
 
 func newSink(w Worker, r *Result, c cluster) *Sink {
 	return &Sink{
-		worker: w, rank: c.rank, ranks: c.size,
+		worker: w, rank: c.rank, ranks: c.size, indirect: c.size > 1,
 		paths: r.Paths, goals: make([]hit, len(r.Paths)), marks: make([]bool, len(r.Marked)),
 		outbox: make([][]byte, c.size),
 	}
@@ -64,51 +66,36 @@ func (s *Sink) Add(hash uint64, state []byte) {
 	s.keep(hash, hintOf(s.current), state)
 }
 
-// Edit is a successor that differs from the current state in at most eight bytes in a row.
-type Edit struct {
-	Delta uint64 // its hash is Mix(sum + Delta)
-	Flip  uint64 // the bits that change, little-endian
-	At    uint32 // the first of the bytes
+// ShortState is the greatest size of a state for [Sink.AddShort].
+const ShortState = keyHead - 1
+
+// AddShort is a faster [Sink.Add], for a state that is the first bytes of two little-endian words.
+func (s *Sink) AddShort(hash, low, high uint64, size int) {
+	batch := &s.batches[shardOf(hash)]
+	n := len(*batch)
+	if s.indirect || cap(*batch)-n < 2*slack {
+		s.addWords(hash, low, high, size)
+		return
+	}
+	record := windowAt(*batch, n)
+	binary.LittleEndian.PutUint32(record[:], uint32(hintOf(s.current))|uint32(size)<<(8*hintSize))
+	binary.LittleEndian.PutUint64(record[hintSize+1:], low)
+	binary.LittleEndian.PutUint64(record[hintSize+9:], high)
+	*batch = (*batch)[:n+hintSize+1+size]
+	s.transitions, s.kept, s.sent = s.transitions+1, s.kept+1, s.sent+hintSize+1+size
 }
 
-// AddEdits is a faster [Sink.Add] for successors that are edits.
-func (s *Sink) AddEdits(sum uint64, edits []Edit) {
-	size := len(s.record)
-	if s.probe == nil && s.ranks == 1 && size <= shortSize {
-		n := s.keepEdits(sum, edits)
-		s.transitions, s.kept, s.sent = s.transitions+n, s.kept+n, s.sent+size*n
-		if edits = edits[n:]; len(edits) == 0 {
-			return
-		}
-	}
-	state, _ := cut(s.record)
-	s.edited = append(append(s.edited[:0], state...), make([]byte, 7)...)
-	for _, e := range edits {
-		word := s.edited[e.At:]
-		old := binary.LittleEndian.Uint64(word)
-		binary.LittleEndian.PutUint64(word, old^e.Flip)
-		s.Add(Mix(sum+e.Delta), s.edited[:len(state)])
-		binary.LittleEndian.PutUint64(word, old)
-	}
+func (s *Sink) addWords(hash, low, high uint64, size int) {
+	binary.LittleEndian.PutUint64(s.words[:], low)
+	binary.LittleEndian.PutUint64(s.words[8:], high)
+	s.Add(hash, s.words[:size])
 }
 
-// keepEdits stops at the first whose batch would have to grow, and says how many it kept.
-func (s *Sink) keepEdits(sum uint64, edits []Edit) int {
-	from := windowAt(s.record, 0)
-	for i := range edits {
-		e := &edits[i]
-		batch := &s.batches[shardOf(Mix(sum+e.Delta))]
-		n := len(*batch)
-		if cap(*batch)-n < 2*slack {
-			return i
-		}
-		to, record, at := windowAt(*batch, n), *from, hintSize+1+e.At%keyHead
-		*to = record
-		binary.LittleEndian.PutUint16(to[:], uint16(hintOf(s.current)))
-		binary.LittleEndian.PutUint64(to[at:at+8], binary.LittleEndian.Uint64(from[at:at+8])^e.Flip)
-		*batch = (*batch)[:n+len(s.record)]
+// Shortcut notes that the model has left out some successors of the state.
+func (s *Sink) Shortcut() {
+	if s.probe == nil {
+		s.shortcuts++
 	}
-	return len(edits)
 }
 
 // Reach notes that the state reaches a goal.
@@ -149,9 +136,9 @@ func (s *Sink) keep(hash uint64, parent hint, state []byte) {
 	s.kept++
 }
 
-// load makes the state of a stored record the current one.
-func (s *Sink) load(record, state []byte) uint64 {
-	s.record, s.current = record, s.worker.Load(state)
+// load makes a stored state the current one.
+func (s *Sink) load(state []byte) uint64 {
+	s.current = s.worker.Load(state)
 	return s.current
 }
 

@@ -59,10 +59,11 @@ func (sh *shard) level(depth int) iter.Seq2[[]byte, []byte] {
 	}
 }
 
-// pop gives the next record to expand, and its state.
-func (sh *shard) pop() (record, state []byte) {
+// pop gives the next state to expand.
+func (sh *shard) pop() []byte {
 	sh.backlog--
-	return sh.read(&sh.cursor)
+	_, state := sh.read(&sh.cursor)
+	return state
 }
 
 // read gives the next record from an address, and its state, and moves the address past it.

@@ -36,43 +36,32 @@ const (
 	Unequal                   // 1 if it is quiet, and they have different numbers of accepted copies
 )
 
-// A node's words are what a state of the machine holds of it. The first is its hash. The second has its number in the
-// low half, and the facts follow.
-const (
-	minWords   = 2
-	numberBits = 32
-)
-
 type placedFact struct {
 	Fact
 	ceiling     int
 	word, shift int
-	end         int     // the bit after it in its word
 	counter     counter // of Expired, Agreed and Refused
 }
 
-// Place makes the link's nodes have a fact in their words, and says where. The fact stops at the ceiling. All facts
+// Place makes the link's nodes have a fact in their [Node.Facts], and says where. The fact stops at the ceiling. All facts
 // must be placed before the first node is made.
 func (l *Link) Place(f Fact, ceiling int) (word, shift int) {
 	if i := slices.IndexFunc(l.facts, func(p placedFact) bool { return p.Fact == f && p.ceiling == ceiling }); i >= 0 {
 		return l.facts[i].word, l.facts[i].shift
 	}
-	placed := placedFact{Fact: f, ceiling: ceiling, word: l.words - 1, shift: numberBits, counter: l.counter(f)}
-	if len(l.facts) > 0 {
-		placed.shift = l.facts[len(l.facts)-1].end
-	}
 	width := bits.Len(uint(ceiling))
-	if placed.shift+width > 64 {
-		placed.word, placed.shift = l.words, 0
-		l.words++
+	if len(l.widths) == 0 || l.widths[len(l.widths)-1]+width > 64 {
+		l.widths = append(l.widths, 0)
 	}
-	placed.end = placed.shift + width
-	l.facts = append(l.facts, placed)
-	return placed.word, placed.shift
+	word = len(l.widths) - 1
+	shift = l.widths[word]
+	l.widths[word] += width
+	l.facts = append(l.facts, placedFact{f, ceiling, word, shift, l.counter(f)})
+	return word, shift
 }
 
-// Words is the length of a node's words.
-func (l *Link) Words() int { return l.words }
+// Widths gives the number of bits that are in use in each word of a node's facts.
+func (l *Link) Widths() []int { return l.widths }
 
 // counter makes the pair count the proposals that a fact is about, if they are of a kind that it forgets.
 func (l *Link) counter(f Fact) (shared counter) {

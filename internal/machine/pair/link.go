@@ -61,7 +61,7 @@ type Link struct {
 	offers     []offer
 	counters   int
 	facts      []placedFact
-	words      int
+	widths     []int
 	memo       memo
 }
 
@@ -134,7 +134,7 @@ type counter int32
 func NewLink(p *rule.Program, index int) (*Link, error) {
 	j, roles := p.Job, p.Links[index]
 	ends := [2]*job.Role{j.Roles[roles[0]], j.Roles[roles[1]]}
-	l := &Link{needs: needsOf(j, ends), first: map[*job.Commitment]int{}, counters: 1, words: minWords}
+	l := &Link{needs: needsOf(j, ends), first: map[*job.Commitment]int{}, counters: 1}
 	for side, role := range ends {
 		l.match[side], l.clock[side] = role.Rules.Match, int32(role.Clock)
 	}
@@ -279,4 +279,10 @@ func (l *Link) open(holder int, e *entry) bool {
 // KeepsLessThan compares the link with the same one of a job that has more properties.
 func (l *Link) KeepsLessThan(other *Link) bool {
 	return l.needs != other.needs || l.counters < other.counters
+}
+
+// Ages reports whether time makes any difference to the link's pairs.
+func (l *Link) Ages() bool {
+	return l.delay > 0 || slices.ContainsFunc(l.offers, func(o offer) bool { return !o.endless }) ||
+		slices.ContainsFunc(l.utterances, func(u *Utterance) bool { return u.maxAge > 0 })
 }

@@ -36,21 +36,29 @@ func (l *Link) intern(p *state, packed []byte, hash uint64) *Node {
 	}
 	n := l.newNode(p, hash)
 	n.packed = string(packed)
-	n.Words[1] |= uint64(len(m.byNumber))
 	if m.byHash == nil {
 		m.byHash = map[uint64]*Node{}
 	}
+	m.byHash[key] = n
+	m.add(n)
+	return n
+}
+
+// add numbers a node.
+func (m *memo) add(n *Node) {
 	moves := len(m.byNumber) == cap(m.byNumber)
-	m.byHash[key], m.byNumber = n, append(m.byNumber, n)
+	n.Number, m.byNumber = len(m.byNumber), append(m.byNumber, n)
 	if moves {
 		whole := m.byNumber[:cap(m.byNumber)]
 		m.shared.Store(&whole)
 	}
-	return n
 }
 
-// Node gives the interned node with a number.
-func (l *Link) Node(number uint32) *Node { return (*l.memo.shared.Load())[number] }
+// Node gives the node with a number.
+func (l *Link) Node(number int) *Node { return (*l.memo.shared.Load())[number] }
+
+// Nodes counts them. No worker may be running.
+func (l *Link) Nodes() int { return len(l.memo.byNumber) }
 
 // AppendNews lists the nodes that were interned since the last call.
 func (l *Link) AppendNews(news []byte) []byte {
@@ -82,6 +90,4 @@ func (l *Link) Learn(rank int, news []byte) []byte {
 }
 
 // Translate gives this rank's number for a node of another's.
-func (l *Link) Translate(rank int, number uint32) uint32 {
-	return uint32(l.memo.foreign[rank][number].Words[1])
-}
+func (l *Link) Translate(rank, number int) int { return l.memo.foreign[rank][number].Number }

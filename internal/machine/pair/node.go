@@ -12,10 +12,13 @@ import (
 
 // Node is a state of a pair.
 type Node struct {
-	Words  []uint64 // its hash, its number and its facts
-	known  [4]atomic.Pointer[outcomes]
-	packed string
-	traced *state // with what ties it to the steps of a run; nil in an interned node
+	Hash    uint64 // of what it means
+	Number  int    // among those of its link
+	Facts   []uint64
+	oneWord [1]uint64 // room for the facts of most jobs
+	known   [4]atomic.Pointer[outcomes]
+	packed  string
+	traced  *state // with what ties it to the steps of a run; nil in an interned node
 }
 
 // Action is something that can happen to a pair.
@@ -102,7 +105,7 @@ type Worker struct {
 	edges   []Edge
 }
 
-// Start gives the initial node of a link. The nodes that follow from a traced one are traced, and not interned.
+// Start gives the initial node of a link. The nodes that follow from a traced one are traced: they are numbered, but never shared.
 func (w *Worker) Start(l *Link, traced bool) *Node {
 	s := &w.stepper
 	s.link, s.err = l, nil
@@ -233,12 +236,18 @@ func (w *Worker) keep(traced bool) *Node {
 	n := l.newNode(p, hash)
 	n.traced = &state{}
 	n.traced.copyFrom(p)
+	l.memo.lock.Lock()
+	defer l.memo.lock.Unlock()
+	l.memo.add(n)
 	return n
 }
 
 func (l *Link) newNode(p *state, hash uint64) *Node {
-	n := &Node{Words: make([]uint64, l.words)}
-	n.Words[0] = hash
-	l.describe(n.Words, p)
+	n := &Node{Hash: hash}
+	n.Facts = n.oneWord[:]
+	if len(l.widths) > 1 {
+		n.Facts = make([]uint64, len(l.widths))
+	}
+	l.describe(n.Facts, p)
 	return n
 }

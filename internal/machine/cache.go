@@ -1,0 +1,254 @@
+package machine
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/job"
+)
+
+// cache is what one worker remembers of the steps of a part.
+type cache struct {
+	gate    bitTest
+	key     extractor
+	entries []entry // a hash table
+	shift   uint8
+	off     bool   // it missed too often, so the part's steps are worked out each time
+	changes state  // each the elements that a step involves, and then the bits that it flips in each lasting word
+	current *entry // for the state that is being expanded
+
+	used, lookups int
+	*part
+}
+
+// entry is the steps of a part, for one value of its key.
+type entry struct {
+	key        uint64
+	first, end int32 // among the changes, of the steps that need nothing more; 0 in an empty entry
+	tick       int32 // likewise; 0 if the part's clocks change nothing
+	findings
+	ample bool // these steps are enough: see [isolation]
+	*unusual
+}
+
+type unusual struct {
+	steps  []unusualStep
+	timely []*turn
+}
+
+// unusualStep has an outer guard, or needs upkeep that lies beyond its part.
+type unusualStep struct {
+	guarded *way  // nil if it has no outer guard
+	change  int32 // 0 if it leads to no state
+	faults  faults
+}
+
+// A cache is emptied at either of these sizes, and turned off if by then its entries were seldom used again.
+const (
+	maxEntries     = 1 << 14
+	maxChangeWords = 1 << 17
+	minReuse       = 4
+)
+
+func newCache(p *part) cache {
+	c := cache{gate: p.gate, key: p.key, part: p, changes: make(state, 1)}
+	c.resize(16)
+	return c
+}
+
+func (c *cache) resize(size int) {
+	old := c.entries
+	c.entries, c.shift = private[entry](size), uint8(64-bits.TrailingZeros(uint(size)))
+	for _, e := range old {
+		if e.first != 0 {
+			*c.find(e.key) = e
+		}
+	}
+}
+
+func (c *cache) empty() {
+	c.used, c.lookups, c.changes = 0, 0, c.changes[:1]
+	clear(c.entries)
+}
+
+// find gives the entry with a key, or the empty one where it belongs.
+func (c *cache) find(key uint64) *entry {
+	for i := key * 0x9e3779b97f4a7c15 >> (c.shift & 63); ; i = (i + 1) & uint64(len(c.entries)-1) {
+		if e := &c.entries[i]; e.key == key || e.first == 0 {
+			return e
+		}
+	}
+}
+
+// lookUp gives the entry for w.now.
+func (w *worker) lookUp(c *cache) *entry {
+	key := c.key.of(w.now)
+	c.lookups++
+	if e := c.find(key); e.first != 0 {
+		return e
+	}
+	return w.remember(c, key)
+}
+
+// recording is an entry in the making.
+type recording struct {
+	*cache
+	unusual
+	later   state // the changes of the unusual steps
+	guarded *way  // that is being taken
+}
+
+func (w *worker) remember(c *cache, key uint64) *entry {
+	if c.used >= maxEntries || len(c.changes) >= maxChangeWords {
+		c.off = c.lookups < minReuse*c.used && c.isolation == nil
+		c.empty()
+	}
+	c.used++
+	if c.used > len(c.entries)/4 {
+		c.resize(2 * len(c.entries))
+	}
+	found, timely, twins := w.found, len(w.timely), w.twins
+	r := &recording{cache: c}
+	w.found, w.twins, w.recording = findings{}, 0, r
+	e := entry{key: key, first: int32(len(c.changes))}
+	w.takeList(&c.stepList)
+	e.end, e.findings, r.timely = int32(len(c.changes)), w.found, slices.Clone(w.timely[timely:])
+	w.found, w.timely, w.twins, w.recording = found, w.timely[:timely], twins, nil
+
+	c.changes = append(c.changes, r.later...)
+	for i := range r.steps {
+		if r.steps[i].change != 0 {
+			r.steps[i].change += e.end - 1
+		}
+	}
+	if len(r.steps)+len(r.timely) > 0 {
+		e.unusual = &unusual{r.steps, r.timely}
+	}
+	copyState(w.next, w.now[:w.copied])
+	w.runClocks(c.clocks)
+	if !slices.Equal(w.next[:w.lasting], w.now[:w.lasting]) {
+		e.tick, c.changes = int32(len(c.changes)), w.appendChange(c.changes)
+	}
+	e.ample = c.isolation != nil && w.isAmple(c, &e)
+	*c.find(key) = e
+	return c.find(key)
+}
+
+// appendChange adds the step from w.now to w.next.
+func (w *worker) appendChange(changes state) state {
+	changes = append(changes, w.elements)
+	for i, word := range w.next[:w.lasting] {
+		changes = append(changes, word^w.now[i])
+	}
+	return changes
+}
+
+// record is finish, for a step that is being remembered.
+func (w *worker) record(r *recording) {
+	complete := w.keepUp(r.ownTasks)
+	if r.guarded == nil {
+		w.found.faults |= w.faults
+	}
+	if complete && r.guarded == nil {
+		r.changes = w.appendChange(r.changes)
+		return
+	}
+	r.steps = append(r.steps, unusualStep{r.guarded, int32(1 + len(r.later)), w.faults})
+	r.later = w.appendChange(r.later)
+}
+
+// takePart takes the steps of a part from w.now.
+func (w *worker) takePart(c *cache) {
+	if c.off {
+		c.current = nil
+		w.takeList(&c.stepList)
+		return
+	}
+	c.current = w.lookUp(c)
+	w.replay(c, c.current)
+}
+
+func (w *worker) replay(c *cache, e *entry) {
+	w.found.urgency, w.found.faults = max(w.found.urgency, e.urgency), w.found.faults|e.faults
+	now, changes, size := w.now, c.changes[e.first:e.end], 1+w.lasting
+	switch {
+	case w.direct:
+		w.addDirectly(changes)
+	default:
+		for ; len(changes) > 0; changes = changes[size:] {
+			if !mirrored(changes[0], w.twins) {
+				flip(w.next, now, changes[1:size])
+				w.add(w.next)
+			}
+		}
+	}
+	if e.unusual != nil {
+		w.replayUnusual(c, e.unusual)
+	}
+}
+
+// addDirectly is for short states with no symmetry. It is [worker.add] without putting each in w.next.
+func (w *worker) addDirectly(changes state) {
+	now, size := w.now, 1+w.lasting
+	second, nodes := min(1, w.lasting-1), -uint64(truth(w.lasting > w.stored))
+	for ; len(changes) > 0; changes = changes[size:] {
+		change := changes[1:size]
+		low, high := now[0]^change[0], now[1]^change[second]
+		hash, last := (now[w.nodeHash]^change[w.nodeHash])&nodes, low
+		if w.hashed > 1 {
+			hash, last = search.Mix(hash+low), high
+		}
+		w.out.AddShort(search.Mix(hash+last&w.lastMask), low, high, w.bytes)
+	}
+}
+
+func flip(to, from, change state) {
+	to, from = to[:len(change)], from[:len(change)]
+	for i, bits := range change {
+		to[i] = from[i] ^ bits
+	}
+}
+
+func (w *worker) replayUnusual(c *cache, u *unusual) {
+	for _, t := range u.timely {
+		w.noteTimely(t)
+	}
+	for i := range u.steps {
+		step := &u.steps[i]
+		if way := step.guarded; way != nil {
+			if !way.outer.holds(w.now) {
+				continue
+			}
+			w.stale = w.stale || way.probe && !w.proof
+			w.noteEnabled(way)
+		}
+		w.found.faults |= step.faults
+		if step.change != 0 && !mirrored(c.changes[step.change], w.twins) {
+			flip(w.next, w.now, c.changes[step.change+1:][:w.lasting])
+			w.keepUp(nil)
+			w.add(w.next)
+		}
+	}
+}
+
+// noteEnabled notes that a free way or a probe is enabled in w.now.
+func (w *worker) noteEnabled(way *way) {
+	if way.rule == nil {
+		return
+	}
+	w.mark(way.mark)
+	if way.probe {
+		return
+	}
+	w.found.urgency = max(w.found.urgency, way.urgency)
+	if way.urgency == job.Timely {
+		w.noteTimely(way.turn)
+	}
+}
+
+func (w *worker) noteTimely(t *turn) {
+	if w.recording != nil || !slices.Contains(w.timely, t) {
+		w.timely = append(w.timely, t)
+	}
+}
