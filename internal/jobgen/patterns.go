@@ -77,7 +77,7 @@ network: {order: «fifo|unordered», «lose: 0|lose: 1|duplicate: 1»}
 «|||crashes: {«hub: {forgets: [«phase|votes|n»]}|w: {forgets: [«stage|tries»]}»}»`,
 	always: 3,
 	moves: []string{
-		`cast: {by: w, with: {v: bool}, times: «1|2|3», when: "stage «== 0|!= 2|== 0» and «tries < 2|not note|tries == 0|true»", then: ["«tries = tries + 1|note = true|stage = stage + 1|tries = 1 if v»", send vote(yes = v)]}`,
+		`cast: {by: w, with: {v: bool}, times: «1|2|3|5», when: "stage «== 0|!= 2|== 0» and «tries < 2|not note|tries == 0|true»", then: ["«tries = tries + 1|note = true|stage = stage + 1|tries = 1 if v»", send vote(yes = v)]}`,
 		`tally: {by: hub, on: vote, «|times: 1, |times: 2, »when: "«phase == open|phase != closed|phase == open and n < 2|n < 2»", then: "«votes(peer) = vote.yes|n = n + 1|n = n + 1 if vote.yes else spare = n»"}`,
 		`close: {by: hub, times: «1|2», when: "phase «== open|!= closed» and «n > 0|all(votes(x) for x in w)|any(received(vote, x) for x in w)|spare == 0»", then: ["phase = «closing|closed|closed if n > 0 else phase = closing»", send stop to all], urgency: «eventual|optional»}`,
 		`halt: {by: w, on: stop, when: "«true|stage == 0|tries > 0»", then: "«stage = 2|stage = 1|stage = tries»"}`,
@@ -90,6 +90,7 @@ network: {order: «fifo|unordered», «lose: 0|lose: 1|duplicate: 1»}
 		`«always|finally»: "hub.n <= «1|count(x.stage > 0 for x in w)»"`,
 		`for: x in w, whenever: "«x.sent(vote)|x.stage == 0|x.note»", eventually: "«x.stage > 0|hub.phase == closed»"`,
 		`«never|possible»: "any(x.made(cast) == 2 for x in w) and quiet"`,
+		`always: "all(«hub.received(vote, x)|x.sent(vote)» + hub.n < «3|4|5|6» for x in w)"`,
 	},
 }
 

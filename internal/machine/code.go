@@ -214,12 +214,13 @@ func (w *worker) post(s state, ch *channel, code int) (result outcome) {
 	switch {
 	case ch.pair != nil:
 		result = w.act(s, ch.pair, pair.Say(ch.side, code))
+	case w.trying: // the packet makes no difference to the rest of the step, and must not outgrow its channel
 	case ch.counters != nil:
 		result = w.addOne(s, ch.counters[code])
 	case ch.slots != nil && !ch.enqueue(s, code, w.unordered):
 		result = w.outgrow(ch.slots[0])
 	}
-	if w.trace != nil {
+	if w.trace != nil && !w.trying {
 		w.trace.post(ch, code)
 	}
 	return result

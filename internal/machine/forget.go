@@ -144,7 +144,7 @@ func (m *model) forgetDead() {
 	}
 	for _, c := range m.all {
 		forgettable := slices.Contains([]familyKind{variable, detached, condition, made, received, used}, c.kind)
-		if !c.live || !forgettable || readers[c].always {
+		if !c.live || c.grows || !forgettable || readers[c].always {
 			continue
 		}
 		dead := all(each(readers[c].ways, func(w *way) *term {

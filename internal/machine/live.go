@@ -24,7 +24,8 @@ func (m *model) prune() {
 		lists = append(lists, &m.upkeep[i].effects)
 	}
 	for _, c := range m.all {
-		c.live = c.live || slices.Contains([]familyKind{inFlight, slot, spent, isDown, input}, c.kind)
+		// Terms were simplified as if a cell that grows kept its size. So it is needed, if only to find out that it does not.
+		c.live = c.grows || c.live || slices.Contains([]familyKind{spent, isDown, input}, c.kind)
 	}
 	for _, p := range m.pairs {
 		p.busy.live = true

@@ -63,6 +63,7 @@ type compiledWay struct {
 	elements               uint64 // a bit for each of the first 64 that it involves
 	mark                   int
 	urgency                job.Urgency
+	fallible               bool // it can be impossible though its guard holds
 }
 
 type compiledArrival struct {
@@ -189,6 +190,10 @@ func (m *Machine) compileSteps(c *compiler) {
 	for _, w := range m.ways() {
 		m.splitGuard(w)
 		w.check, w.outer, w.code, w.combinations = c.check(w.innerGuard), c.check(w.outerGuard), c.code(w.effects), 1
+		walk(w.effects, func(e effect) {
+			p, posts := e.(*post)
+			w.fallible = w.fallible || posts && slices.ContainsFunc(p.channel.kinds, func(k *packetKind) bool { return slices.ContainsFunc(k.message.Say, canBeUnsayable) })
+		})
 		for _, d := range w.inputs {
 			w.combinations *= d.cell.size
 		}

@@ -78,14 +78,37 @@ check: [consent]
 	}
 }
 
+// A count starts with little room. What the job says of larger values must not be lost with them.
+func TestCountsOutgrowTheirRoom(t *testing.T) {
+	for _, body := range []string{"a.sent(ping) < 40", "b.received(ping) + 1 <= 40", "b.n == 0"} {
+		j := known.Parse(t, `
+sccheck: 1
+roles: {a: 1, b: 1}
+vars: {b: {n: 0..1}}
+messages: {ping: {from: a, to: b}}
+moves:
+  go:   {by: a, times: 50, when: sent(ping) == received(pong), then: send ping}
+  pong: {by: b, to: a, on: ping, times: 50, then: n = 1 if received(ping) - 39 > 0}
+properties: {p: {always: `+body+`}}
+`)
+		found, err := machine.Check(context.Background(), j, machine.Options{Reduce: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if steps := len(found.Runs[j.Property("p")]); steps < 3*39 || steps > 3*40 {
+			t.Errorf("%s: a run of %d steps", body, steps)
+		}
+	}
+}
+
 // The counts of commit and ledger are those of the models for SPIN and rumur, which forget by hand what is dead.
 func TestStatesOfTheBenchmarks(t *testing.T) {
 	for _, c := range []struct {
 		name, size           string
 		unreduced, symmetric int
 	}{
-		{"contract-net", "roles.bidder=3", 64757, 11455},
-		{"marketplace", "roles.buyer=3", 229389, 20031},
+		{"contract-net", "roles.bidder=3", 64757, 7622},
+		{"marketplace", "roles.buyer=3", 229389, 11092},
 		{"haggling", "moves.ask.times=2", 13777, 13777},
 		{"commit", "roles.participant=3", 77190, 14578},
 		{"ledger", "define.keys=3", 9049, 1701},

@@ -41,9 +41,11 @@ func (g *grounder) counter(r record, kind familyKind, subject int) *cell {
 	if subject < len(g.Rules) && g.Rules[subject].Times != job.Unlimited {
 		ceiling = min(ceiling, g.Rules[subject].Times+g.Job.Network.Duplicate*truth(kind == received))
 	}
-	guess := g.guess(key, 4, 1<<24)
-	c := g.recordCell(r, kind, subject, min(ceiling+1, guess))
-	c.grows = ceiling+1 > guess
+	if ceiling < noCeiling {
+		return g.recordCell(r, kind, subject, ceiling+1)
+	}
+	c := g.recordCell(r, kind, subject, g.guess(key, 4, 1<<24))
+	c.grows = true
 	return c
 }
 

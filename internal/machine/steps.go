@@ -130,15 +130,18 @@ func (w *worker) overflow() {
 // enabled reports whether take would find a way possible.
 func (w *worker) enabled(way *way, from state) (possible bool) {
 	made := w.faults
+	w.trying = true
 	for n := 0; n < way.combinations && !possible; n++ {
 		fill(from, way.inputs, n)
-		for more := way.check.holds(from); more && !possible; more = w.choices.Next() {
+		holds := way.check.holds(from)
+		possible = holds && !way.fallible
+		for more := holds; more && !possible; more = w.choices.Next() {
 			copyState(w.trial, from[:w.copied])
 			possible = w.run(way.code, w.trial) != abandoned
 		}
 	}
 	w.choices.Reset()
-	w.faults = made
+	w.faults, w.trying = made, false
 	return possible
 }
 

@@ -29,6 +29,7 @@ type worker struct {
 	found    findings
 	timely   []*turn // that are enabled in now
 	faults   faults  // of the step that is being taken
+	trying   bool    // it is only run to find out whether it is possible
 	elements uint64  // likewise
 
 	caches, packetCaches []cache
