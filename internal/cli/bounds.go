@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sccheck/sccheck/internal/expr"
+	"github.com/sccheck/sccheck/internal/stress"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 )
@@ -15,15 +16,25 @@ import (
 func bounds(j *job.Job) []string {
 	conditions := []string{agentBounds(j), networkBounds(j), replyRules(j)}
 	for _, role := range j.Roles {
-		if role.Clock != 0 {
-			conditions = append(conditions, fmt.Sprintf("%s's clock %+d", role.Name, role.Clock))
-		}
+		conditions = append(conditions, clockBounds(j, role))
 	}
 	lines := []string{strings.Join(nonEmpty(conditions), "; "), moveBounds(j)}
 	for _, role := range j.Roles {
 		lines = append(lines, crashBounds(j, role))
 	}
 	return nonEmpty(append(lines, deedBounds(j)))
+}
+
+// clockBounds warns of an offset that nothing feels, lest a pass be taken to cover skew.
+func clockBounds(j *job.Job, role *job.Role) string {
+	if role.Clock == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%s's clock %+d", role.Name, role.Clock)
+	if !stress.ReadsClock(j, role) {
+		text += ", to no effect: only a proposal's window reads a clock"
+	}
+	return text
 }
 
 // cutOffBounds names the limits that a search ran into, in one line or none.

@@ -22,7 +22,7 @@ type Assumption struct {
 func assumptions(j *job.Job) []Assumption {
 	all := networkAssumptions(j.Network)
 	for _, r := range j.Roles {
-		if readsClock(j, r) {
+		if ReadsClock(j, r) {
 			all = append(all, clockAssumptions(r)...)
 		}
 	}
@@ -83,8 +83,8 @@ func oneMore(had int, noun string) string {
 	return "one more " + noun
 }
 
-// readsClock reports whether a role judges or sets a window. Ages and deadlines count ticks, which no skew changes.
-func readsClock(j *job.Job, r *job.Role) bool {
+// ReadsClock reports whether a role judges or sets a window. Ages and deadlines count ticks, which no skew changes.
+func ReadsClock(j *job.Job, r *job.Role) bool {
 	timed := func(t job.Token) bool { return t.Proposal != nil && t.Proposal.Until != job.Unlimited }
 	return slices.ContainsFunc(j.Messages, func(m *job.Message) bool {
 		return (m.From == r || m.To == r) && slices.ContainsFunc(m.Say, timed)
@@ -101,26 +101,32 @@ func clockAssumptions(r *job.Role) []Assumption {
 func crashAssumptions(j *job.Job, r *job.Role) []Assumption {
 	plain := Assumption{Words: "a crash of " + r.Name, worsen: func(c *conditions) { c.crashOf(r) }}
 	milder, had := plain.Words, crashOf(r)
-	if r.Crash != nil {
+	forgetting, long, final := "a crash of %s that forgets ", "a long crash of %s", "a crash of %s for ever"
+	if r.Crash != nil { // these change the crash that the job has, and add none
 		milder = ""
+		forgetting, long, final = "a crash of %s that also forgets ", "a longer crash of %s", "no restart of %s"
 		plain = Assumption{Words: "one more crash of " + r.Name, worsen: func(c *conditions) { c.crashOf(r).times++ }}
 	}
 	all := []Assumption{plain}
 	for _, name := range memories(j, r) {
 		if !slices.Contains(had.forgets, name) {
-			a := grouped(fmt.Sprintf("a crash of %s that forgets ", r.Name), name, func(c *conditions) {
+			a := grouped(fmt.Sprintf(forgetting, r.Name), name, func(c *conditions) {
 				c.crashOf(r).forgets = append(c.crashOf(r).forgets, name)
 			})
 			a.milder = milder
 			all = append(all, a)
 		}
 	}
-	if had.down != forever {
-		all = append(all, Assumption{
-			Words: fmt.Sprintf("a crash of %s for ever", r.Name), milder: milder,
-			worsen: func(c *conditions) { c.crashOf(r).down = forever },
-		})
+	downFor := func(words, down string) {
+		if had.down != down && had.down != forever {
+			all = append(all, Assumption{
+				Words: fmt.Sprintf(words, r.Name), milder: milder,
+				worsen: func(c *conditions) { c.crashOf(r).down = down },
+			})
+		}
 	}
+	downFor(long, ticks(job.Unlimited))
+	downFor(final, forever)
 	return all
 }
 

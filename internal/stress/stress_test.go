@@ -74,9 +74,11 @@ func TestEachAssumptionHasItsSettings(t *testing.T) {
 		"a loss: network.lose=1",
 		"a duplicate: network.duplicate=1",
 		"a crash of client: crashes.client.forgets=[]",
+		"a long crash of client: crashes.client.forgets=[] crashes.client.down=unbounded",
 		"a crash of client for ever: crashes.client.forgets=[] crashes.client.down=forever",
 		"a crash of server: crashes.server.forgets=[]",
 		"a crash of server that forgets seen: crashes.server.forgets=[seen]",
+		"a long crash of server: crashes.server.forgets=[] crashes.server.down=unbounded",
 		"a crash of server for ever: crashes.server.forgets=[] crashes.server.down=forever",
 		"one more use of pay: moves.pay.times=2",
 	}
@@ -89,7 +91,7 @@ func TestAPairCanBreakWhatNeitherDoes(t *testing.T) {
 	s := survey(t, payment)
 	table := s.Table()
 	const pair = "a duplicate together with a crash of server that forgets seen"
-	if last := table[len(table)-1]; last.Words != pair || len(table) != 13 {
+	if last := table[len(table)-1]; last.Words != pair || len(table) != 15 {
 		t.Errorf("the table is %v", table)
 	}
 	sentences := s.Sentences()
@@ -101,6 +103,53 @@ func TestAPairCanBreakWhatNeitherDoes(t *testing.T) {
 	}
 	if notes := strings.Join(s.Notes(), "\n"); !strings.Contains(notes, "would not be valid: one more client or server") {
 		t.Errorf("the notes are %q", notes)
+	}
+}
+
+// A worker that answers at once is late only if it is down for a while, and then comes back.
+const prompt = `
+sccheck: 1
+roles: {boss: 1, worker: 1}
+moves:
+  ask:     {by: boss, to: worker}
+  answer:  {by: worker, to: boss, when: received(ask), urgency: immediate}
+  give_up: {by: boss, when: age(ask) > 1 and not received(answer)}
+network: {order: fifo, delay: 0}
+properties:
+  in_time: {never: boss.made(give_up) and boss.received(answer)}
+`
+
+func TestALongCrashBreaksWhatNoOtherDoes(t *testing.T) {
+	for crashes, want := range map[string][]string{
+		"": {"a crash of worker: holds", "a long crash of worker: violated", "a crash of worker for ever: holds"},
+		"crashes: {worker: {forgets: [], down: 1}}": {
+			"one more crash of worker: violated", "a longer crash of worker: violated", "no restart of worker: holds",
+		},
+		"crashes: {worker: {forgets: [], down: forever}}": {"one more crash of worker: holds"},
+	} {
+		var got []string
+		for _, row := range survey(t, prompt+crashes).Singles {
+			if strings.Contains(row.Words(), "of worker") {
+				got = append(got, row.Words()+": "+row.Verdicts[0].String())
+			}
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("with %q (-want +got):\n%s", crashes, diff)
+		}
+	}
+}
+
+func TestAHarsherFormOfWhatBreaksIsNotSaidToBeSurvived(t *testing.T) {
+	const gift = `
+sccheck: 1
+roles: {a: 1, b: 1}
+commitments: {c: {debtor: a, creditor: b}}
+moves: {give: {by: a, say: create c, when: not sent(give)}}
+network: {order: unordered}
+check: [same_commitments]
+`
+	if got := survey(t, gift).Sentences()[0]; strings.Contains(got, "of b for ever") || !strings.Contains(got, "but not") {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -97,24 +97,33 @@ func (s *Survey) fate(p int) string {
 	case job.Holds:
 	}
 	survived, broken, unknown := s.singles(p, job.Holds), s.singles(p, job.Violated), s.singles(p, job.Unknown)
-	harms := phrases(slices.DeleteFunc(slices.Clone(broken), func(r Row) bool {
+	milderBreaks := func(r Row) bool {
 		return slices.ContainsFunc(broken, func(milder Row) bool { return milder.Words() == r.Assumptions[0].milder })
-	}))
+	}
+	harms := phrases(slices.DeleteFunc(slices.Clone(broken), milderBreaks))
+	// What a crash breaks can hold under a crash for ever, which leaves no agent to be wrong. That is no survival.
 	survived = slices.DeleteFunc(slices.Clone(survived), func(r Row) bool {
-		return slices.ContainsFunc(survived, func(harsher Row) bool { return harsher.Assumptions[0].milder == r.Words() })
+		return milderBreaks(r) || slices.ContainsFunc(survived, func(harsher Row) bool { return harsher.Assumptions[0].milder == r.Words() })
 	})
-	undecided := len(unknown)
+	var undecided []string
+	if len(unknown) > 0 {
+		undecided = append(undecided, english.Counted(len(unknown), "row"))
+	}
+	pairs := 0
 	for _, r := range s.Pairs {
 		if slices.Contains(s.Surprises(r, job.Violated), p) {
 			harms = append(harms, r.Words())
 		}
 		if slices.Contains(s.Surprises(r, job.Unknown), p) {
-			undecided++
+			pairs++
 		}
+	}
+	if pairs > 0 {
+		undecided = append(undecided, english.Counted(pairs, "pair"))
 	}
 	var fate string
 	switch {
-	case len(harms) == 0 && undecided == 0:
+	case len(harms) == 0 && undecided == nil:
 		return "survives everything that was tried"
 	case len(harms) == 0:
 		fate = "survives all that could be decided"
@@ -123,8 +132,8 @@ func (s *Survey) fate(p int) string {
 	default:
 		fate = fmt.Sprintf("survives %s, but not %s", some(phrases(survived), english.And), some(harms, english.Or))
 	}
-	if undecided > 0 {
-		fate += fmt.Sprintf("; a limit left it unknown in %s", english.Counted(undecided, "row"))
+	if undecided != nil {
+		fate += "; a limit left it unknown in " + english.And(undecided)
 	}
 	return fate
 }
