@@ -149,3 +149,26 @@ func (b *browser) testLongRun(t *testing.T, w window) {
 	b.want(t, `unseen(".header .lane, .current .band, .said, .fresh .new, [data-move]")`, "")
 	b.want(t, `visible(".stepper")[0].clientHeight >= 300`, "true")
 }
+
+// Below a wide chart, the agents stand side by side and leave the room to the chart.
+func (b *browser) testManyAgents(t *testing.T) {
+	run := &report.Run{Chart: charttest.Crowded(1, 8, 4)}
+	agent := report.Agent{Name: "node", Variables: []chart.Field{{Name: "term", Value: "1"}}}
+	run.States = slices.Repeat([]report.State{{Agents: slices.Repeat([]report.Agent{agent}, 8)}}, 5)
+	b.open(t, only(run), window{900, 800})
+	b.want(t, `visible(".below .stepper").map((e) => e.scrollHeight - e.clientHeight)`, "0")
+}
+
+// However long the job's name, the bar shows the whole of the step and of the property.
+func (b *browser) testBar(t *testing.T, w window) {
+	r := only(&report.Run{Chart: charttest.Crowded(1, 2, 120)})
+	r.Sections[0].Job, r.Sections[0].Results[0].Name = strings.Repeat("long job ", 20), "same_commitments"
+	b.open(t, r, w)
+	b.do(t, chromedp.KeyEvent(kb.ArrowLeft))
+	b.settle(t)
+	b.want(t, `visible(".controls :is(output, span:last-child)").filter((e) => {
+		const box = e.getBoundingClientRect();
+		return box.height > 24 || box.right > innerWidth || e.scrollWidth > e.clientWidth;
+	}).map((e) => e.textContent)`, "")
+	b.wantText(t, "output", "Step 119 of 120")
+}

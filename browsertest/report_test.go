@@ -29,6 +29,8 @@ func TestReport(t *testing.T) {
 	t.Run("first screen", func(t *testing.T) { inEachWindow(t, b.testFirstScreen) })
 	t.Run("claims", func(t *testing.T) { inEachWindow(t, b.testClaims) })
 	t.Run("matrix", func(t *testing.T) { inEachWindow(t, b.testMatrix) })
+	t.Run("a wide matrix", func(t *testing.T) { inEachWindow(t, b.testWideMatrix) })
+	t.Run("steps in a cause", func(t *testing.T) { inEachWindow(t, b.testStepsInCause) })
 	t.Run("links", func(t *testing.T) { inEachWindow(t, b.testLinks) })
 	t.Run("downloads", func(t *testing.T) { inEachWindow(t, b.testDownloads) })
 	t.Run("users' text", b.testUsersText)
@@ -38,6 +40,8 @@ func TestReport(t *testing.T) {
 	t.Run("buttons", func(t *testing.T) { inEachWindow(t, b.testButtons) })
 	t.Run("records", func(t *testing.T) { inEachWindow(t, b.testRecords) })
 	t.Run("variables", func(t *testing.T) { inEachWindow(t, b.testVariables) })
+	t.Run("many agents", b.testManyAgents)
+	t.Run("the bar", func(t *testing.T) { inEachWindow(t, b.testBar) })
 	t.Run("messages of a log", func(t *testing.T) { inEachWindow(t, b.testLog) })
 	t.Run("a long run", func(t *testing.T) { inEachWindow(t, b.testLongRun) })
 
@@ -106,6 +110,28 @@ func (b *browser) testMatrix(t *testing.T, w window) {
 	b.settle(t)
 	b.wantText(t, ".active h3 a", "one_contractor")
 	b.want(t, `unseen(".active h3")`, "")
+}
+
+func (b *browser) testWideMatrix(t *testing.T, w window) {
+	section := report.Section{Job: "j", Variant: "a crash of coordinator that forgets log"}
+	for i := range 9 {
+		section.Results = append(section.Results, report.Result{Name: fmt.Sprint("same_commitments_", i), Verdict: report.Violated})
+	}
+	b.open(t, report.Report{Tabulate: true, Summary: strings.Repeat("It survives a loss.\n", 50), Sections: []report.Section{section}}, w)
+	b.want(t, `visible(".matrix").map((e) => e.scrollWidth - e.clientWidth)`, "0")
+	b.want(t, `[visible(".matrix td a").length, ...unseen(".matrix :is(th span, td a)")]`, "9")
+}
+
+func (b *browser) testStepsInCause(t *testing.T, w window) {
+	run := &report.Run{Chart: charttest.Crowded(1, 3, 40)}
+	run.Chart.Caption = "It crashed in step 38, 2 ticks after \"step 9\" and `step 8` (steps 3, 5 and 7)."
+	b.open(t, only(run), w)
+	b.wantText(t, ".cause a", "38,3,5,7")
+	for range 2 { // the second click leaves the address as it is
+		b.do(t, chromedp.Click(chromedp.CSS(".cause a")))
+		b.settle(t)
+		b.want(t, `[visible("output")[0].textContent, ...unseen(".current .band")]`, "Step 38 of 40")
+	}
 }
 
 func (b *browser) testLinks(t *testing.T, w window) {

@@ -156,6 +156,10 @@ const runs = [...document.querySelectorAll(".run")].map((element) => new Run(ele
 function arrange() {
   const rooms = runs.map((run) => run.one(".panes").clientWidth);
   runs.forEach((run, i) => run.arrange(rooms[i]));
+  for (const matrix of document.querySelectorAll(".matrix")) {
+    matrix.classList.remove("compact");
+    matrix.classList.toggle("compact", matrix.scrollWidth > matrix.clientWidth);
+  }
 }
 
 function followScroll() {
@@ -191,6 +195,11 @@ addEventListener("resize", arrange);
 addEventListener("resize", followScroll);
 addEventListener("scroll", followScroll);
 addEventListener("hashchange", followLink);
+
+// The address follows the step, so a link to the step that is shown changes no hash.
+document.addEventListener("click", (event) => {
+  if (event.target.closest("a[href^='#']")?.hash === location.hash) followLink();
+});
 
 document.addEventListener("keydown", (event) => {
   if (!active || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;

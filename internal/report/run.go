@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"compress/gzip"
 	"encoding/base64"
+	"fmt"
+	"html/template"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -49,7 +52,27 @@ func (v runView) Numbers() string {
 
 // LinkTo leads to a position of the run.
 func (v runView) LinkTo(position int) string {
-	return v.Result.Link() + "&step=" + strconv.Itoa(v.Number(position))
+	return v.linkToStep(strconv.Itoa(v.Number(position)))
+}
+
+func (v runView) linkToStep(number string) string { return v.Result.Link() + "&step=" + number }
+
+var (
+	// Code and quotations match too, so that what is in them is passed over.
+	stepMention = regexp.MustCompile(`<code>.*?</code>|&#34;.*?&#34;|\b(?:step|message) \d+|\bsteps \d+(?:(?:,| and| to) \d+)*`)
+	digits      = regexp.MustCompile(`\d+`)
+)
+
+// LinkSteps sets a text as prose, with a link from each step that it names.
+func (v runView) LinkSteps(text string) template.HTML {
+	return template.HTML(stepMention.ReplaceAllStringFunc(string(prose(text)), func(mention string) string {
+		if !strings.HasPrefix(mention, cmp.Or(v.Unit, "step")) {
+			return mention
+		}
+		return digits.ReplaceAllStringFunc(mention, func(number string) string {
+			return fmt.Sprintf(`<a href="%s">%s</a>`, template.HTMLEscapeString(v.linkToStep(number)), number)
+		})
+	}))
 }
 
 // A download is a file that the page carries within itself.
