@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,7 +43,11 @@ func TestManual(t *testing.T) {
 			r := reader{T: t, shell: shell, dir: t.TempDir()}
 			got := fence.ReplaceAllStringFunc(string(page), func(block string) string {
 				m := fence.FindStringSubmatch(block)
-				return "```" + m[1] + "\n" + r.follow(strings.Fields(m[1]), m[2]) + "```"
+				followed := "```" + m[1] + "\n" + r.follow(strings.Fields(m[1]), m[2]) + "```"
+				if slices.Equal(masked(block), masked(followed)) {
+					return block // so that an update does not churn the times
+				}
+				return followed
 			})
 			if r.commands == 0 {
 				t.Fatal("the page has no command")
