@@ -164,7 +164,10 @@ func (r *repairRun) print(found *repair.Result, status Status, summary string) {
 
 // variantText is a repair as YAML, ready to paste.
 func (r *repairRun) variantText(name string, fix repair.Repair, width int) string {
-	comment := fmt.Sprintf("%s It keeps %d%% of the sampled runs that had no fault.", fix.Why, int(fix.Kept*100))
+	comment := fix.Why
+	if fix.Kind == repair.Protocol {
+		comment += fmt.Sprintf(" It keeps %d%% of the sampled runs that had no fault.", int(fix.Kept*100))
+	}
 	if len(fix.Disabled) > 0 {
 		comment += " No run makes " + english.Or(fix.Disabled) + " any more."
 	}

@@ -65,6 +65,16 @@ func (e *edit) outdoes(other *edit) bool {
 	return e.move == other.move && e.conjunct.forbids.within(other.conjunct.forbids)
 }
 
+// restates reports whether a conjunct rules out all that a changed number does. It then says the same less plainly, as in
+// `age(pay) > 4 and age(pay) > 6`.
+func (s *search) restates(e, found *edit) bool {
+	if e.conjunct == nil || found.conjunct != nil || !found.renumbers {
+		return false
+	}
+	ruledOut := s.spoilsOfFirst(found)
+	return ruledOut != 0 && ruledOut&^s.spoilsOfFirst(e) == 0
+}
+
 // quota says when enough has been tried.
 type quota struct {
 	*search
@@ -94,10 +104,11 @@ func (s *search) trySingles(edits []*edit) {
 	failures, q := map[lookalike]int{}, s.quota()
 	for _, e := range ranked(edits) {
 		outdone := func(better *edit) bool { return better.outdoes(e) }
+		restated := func(found *edit) bool { return s.restates(e, found) }
 		if q.met() {
 			return
 		}
-		if !s.blocksAll(e) || slices.ContainsFunc(repairs, outdone) {
+		if !s.blocksAll(e) || slices.ContainsFunc(repairs, outdone) || slices.ContainsFunc(repairs, restated) {
 			continue
 		}
 		if e.conjunct != nil {

@@ -25,6 +25,12 @@ func (c *conjunct) stops(r *run) bool {
 	return slices.ContainsFunc(c.valuesIn(r), func(values []int) bool { return !c.holds(values) })
 }
 
+// intricate reports whether the conjunct relates a query to another term. Such a one is often right by coincidence, and
+// is hard to see the point of.
+func (c *conjunct) intricate() bool {
+	return len(c.reads) > 1 && slices.ContainsFunc(c.reads, func(i int) bool { return c.terms[i].sort != data })
+}
+
 // situations is the distinct values that a move's terms were seen to have.
 type situations struct {
 	*vocabulary

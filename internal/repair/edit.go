@@ -27,11 +27,12 @@ type edit struct {
 	move *job.Move // that it changes, and that must still happen; or nil
 	cost int       // which of two equal edits reads better
 
-	Setting           // of a replacement
-	text     string   // the value before it was quoted, where that is a guard
-	job      *job.Job // the base job with just this replacement
-	effect   string   // what it does, as a clause
-	replayed bitSet   // the sample runs that it was found to rule out; nil until they are replayed
+	Setting            // of a replacement
+	text      string   // the value before it was quoted, where that is a guard
+	job       *job.Job // the base job with just this replacement
+	effect    string   // what it does, as a clause
+	renumbers bool     // it puts one number in place of another
+	replayed  bitSet   // the sample runs that it was found to rule out; nil until they are replayed
 
 	conjunct *conjunct
 

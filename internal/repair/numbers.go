@@ -81,7 +81,7 @@ func (v variation) edit(key, value, subject string) *edit {
 	if !expr.IsNumber(v.text) && strings.HasSuffix(subject, " is") {
 		e.effect = subject + " `" + v.text + "`"
 	}
-	e.cost = max(v.to-v.from, v.from-v.to)
+	e.renumbers, e.cost = true, max(v.to-v.from, v.from-v.to)
 	return e
 }
 

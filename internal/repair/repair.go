@@ -40,7 +40,7 @@ type Repair struct {
 	Kept     float64  // the share of random runs with no fault that are still runs
 	Disabled []string // the moves that could be made before, and no longer can
 
-	cost int
+	intricate, cost int // how many of its edits are; and which of two that are otherwise equal reads better
 }
 
 // Result is what a search for repairs found.
@@ -76,7 +76,7 @@ func Find(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
 	}
 	s.Stopped = cmp.Or(ctx.Err(), s.Stopped)
 	slices.SortStableFunc(s.Repairs, func(a, b Repair) int {
-		return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Edits, b.Edits), cmp.Compare(b.Kept, a.Kept), cmp.Compare(a.cost, b.cost))
+		return cmp.Or(cmp.Compare(b.Kind, a.Kind), a.Edits-b.Edits, a.intricate-b.intricate, cmp.Compare(b.Kept, a.Kept), a.cost-b.cost)
 	})
 	return &s.Result, nil
 }

@@ -100,6 +100,13 @@ func TestExamplesAreRepaired(t *testing.T) {
 	}
 }
 
+func TestAChangedNumberIsNotSaidAgainAsAConjunct(t *testing.T) {
+	got := findAndConfirm(t, example(t, "htlc"), repair.Protocol)
+	if slices.ContainsFunc(got, func(set string) bool { return strings.HasPrefix(set, "moves.refund_in.when=") }) {
+		t.Errorf("got %q, though define.long does the same", got)
+	}
+}
+
 func BenchmarkExamples(b *testing.B) {
 	for name := range repairsOfExamples {
 		b.Run(name, func(b *testing.B) {

@@ -108,7 +108,7 @@ func memoryEdits(j *job.Job) []*edit {
 		forgets := r.Crash.Forgets()
 		for i, name := range forgets {
 			rest := slices.Concat(forgets[:i], forgets[i+1:])
-			edits = append(edits, replace("crashes."+r.Name+".forgets", list(rest), "%s keeps %s through a crash", r.Name, name))
+			edits = append(edits, replace("crashes."+r.Name+".forgets", list(rest), "%s remembers `%s` after a crash", r.Name, name))
 		}
 	}
 	return edits

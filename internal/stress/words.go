@@ -109,19 +109,15 @@ func (s *Survey) fate(p int) string {
 	if len(unknown) > 0 {
 		undecided = append(undecided, english.Counted(len(unknown), "row"))
 	}
-	pairs := 0
-	for _, r := range s.Pairs {
-		if slices.Contains(s.Surprises(r, job.Violated), p) {
-			harms = append(harms, r.Words())
-		}
-		if slices.Contains(s.Surprises(r, job.Unknown), p) {
-			pairs++
-		}
+	if pairs := s.surprising(p, job.Unknown); len(pairs) > 0 {
+		undecided = append(undecided, english.Counted(len(pairs), "pair"))
 	}
-	if pairs > 0 {
-		undecided = append(undecided, english.Counted(pairs, "pair"))
+	var fate, further string
+	if pairs := s.surprising(p, job.Violated); len(pairs) > 0 && len(harms) == 0 {
+		harms = []string{pairPhrase(pairs)}
+	} else if len(pairs) > 0 {
+		further = ". Nor does it survive " + pairPhrase(pairs)
 	}
-	var fate string
 	switch {
 	case len(harms) == 0 && undecided == nil:
 		return "survives everything that was tried"
@@ -135,7 +131,31 @@ func (s *Survey) fate(p int) string {
 	if undecided != nil {
 		fate += "; a limit left it unknown in " + english.And(undecided)
 	}
-	return fate
+	return fate + further
+}
+
+// surprising lists the pairs that give a property the verdict, though it survives each of the two alone.
+func (s *Survey) surprising(p int, verdict job.Verdict) []Row {
+	return slices.DeleteFunc(slices.Clone(s.Pairs), func(r Row) bool { return !slices.Contains(s.Surprises(r, verdict), p) })
+}
+
+// pairPhrase names the assumption that is in the most pairs, with its partners, and counts the rest.
+func pairPhrase(pairs []Row) string {
+	var commonest string
+	partners := map[string][]string{}
+	for _, r := range pairs {
+		for i, a := range r.Assumptions {
+			partners[a.Words] = append(partners[a.Words], r.Assumptions[1-i].Words)
+			if len(partners[a.Words]) > len(partners[commonest]) {
+				commonest = a.Words
+			}
+		}
+	}
+	phrase := commonest + " together with " + some(partners[commonest], english.Or)
+	if rest := len(pairs) - len(partners[commonest]); rest > 0 {
+		phrase += ", or " + english.Counted(rest, "other pair")
+	}
+	return phrase
 }
 
 func (s *Survey) singles(p int, verdict job.Verdict) []Row {
