@@ -14,10 +14,15 @@ import (
 type Envelope struct {
 	Message
 	Other []Parameter // those that Message has no field for, such as language and ontology
+
+	JSONContent bool // the content came as a JSON value other than a string, and is the compact text of that
 }
 
 // A Parameter is a name, without its colon, and a value, without its quoting.
-type Parameter struct{ Name, Value string }
+type Parameter struct {
+	Name, Value string
+	JSON        bool // the value came as a JSON value other than a string, and is the compact text of that
+}
 
 var errNotOneMessage = errors.New("it is not one message: an ACL string, or a JSON object with a performative")
 
@@ -41,8 +46,25 @@ func Parse(text []byte) (Envelope, error) {
 	if err != nil {
 		return Envelope{}, err
 	}
+	e := Envelope{Message: m}
+	for _, p := range r.params {
+		if p.field == content && text[0] == '{' {
+			e.Content, e.JSONContent = jsonValue(bytes.TrimSpace(text[p.from:p.to]))
+		}
+	}
 	// A name that either form takes for a field would change the message when it is written in that form.
-	return Envelope{m, slices.DeleteFunc(others(), func(p Parameter) bool { return isField(p.Name) })}, nil
+	e.Other = slices.DeleteFunc(others(), func(p Parameter) bool { return isField(p.Name) })
+	return e, nil
+}
+
+// jsonValue is jsonText, except that a value other than a string or null is made compact, and said to be JSON.
+func jsonValue(raw []byte) (text string, isJSON bool) {
+	if raw[0] == '"' || raw[0] == 'n' {
+		return jsonText(raw), false
+	}
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, raw) // the object has been found valid
+	return compact.String(), true
 }
 
 func isField(name string) bool {
@@ -60,7 +82,7 @@ func (r *Reader) otherParameters() (others []Parameter) {
 			break
 		}
 		if f >= ignored {
-			others = append(others, Parameter{string(r.buf[i+1 : nameEnd]), r.text(from, to)})
+			others = append(others, Parameter{Name: string(r.buf[i+1 : nameEnd]), Value: r.text(from, to)})
 		}
 		i = r.space(to)
 	}
@@ -76,7 +98,8 @@ func (r *Reader) otherMembers() (others []Parameter) {
 	_ = json.Unmarshal(r.buf, &members) // the object has been found valid
 	maps.DeleteFunc(members, func(name string, _ json.RawMessage) bool { return isField(name) })
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		others = append(others, Parameter{name, jsonText(members[name])})
+		value, isJSON := jsonValue(members[name])
+		others = append(others, Parameter{name, value, isJSON})
 	}
 	return others
 }
@@ -85,7 +108,7 @@ func (r *Reader) otherMembers() (others []Parameter) {
 func (e Envelope) String() string {
 	others := e.Other
 	if e.Content != "" {
-		others, e.Content = append([]Parameter{{"content", e.Content}}, others...), ""
+		others, e.Content = append([]Parameter{{Name: "content", Value: e.Content}}, others...), ""
 	}
 	var b strings.Builder
 	b.WriteString(strings.TrimSuffix(e.Message.String(), ")"))

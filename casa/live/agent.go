@@ -65,7 +65,8 @@ func start(ctx context.Context, conn net.Conn, config Config) (*Agent, error) {
 		a.update(func() {})
 	})
 	a.running.Go(a.work)
-	if _, err := a.ask(ctx, wire.With(request(wire.Coordinator, "register"), wire.Secret, config.Secret)); err != nil {
+	hello := wire.With(request(wire.Coordinator, "register"), wire.NoWait, "true") // or Close would wait for answers
+	if _, err := a.ask(ctx, wire.With(hello, wire.Secret, config.Secret)); err != nil {
 		a.Close()
 		return nil, err
 	}
@@ -153,7 +154,8 @@ func (a *Agent) send(e acl.Envelope, q *question) error {
 	a.sending.Lock()
 	defer a.sending.Unlock()
 	e.Sender = a.config.Name
-	if a.sent++; e.ReplyWith == "" {
+	a.sent++
+	if e.ReplyWith == "" {
 		e.ReplyWith = a.prefix + strconv.Itoa(a.sent)
 	}
 	text := wire.JSON.Encode(&e)

@@ -62,6 +62,7 @@ type Area struct {
 	closing     bool
 	connections []*connection          // the oldest first
 	agents      map[string]*connection // by folded name
+	awaiting    map[string]*connection // likewise: those whose agents have left, and may still get answers
 	domains     []*domain
 	links       []*link
 	peers       []*peer
@@ -100,7 +101,10 @@ func New(config Config) (*Area, error) {
 		return nil, err
 	}
 	config.Name = cmp.Or(config.Name, "local")
-	a := &Area{config: config, agents: map[string]*connection{}, running: map[string]*process{}, ledger: newLedger(config.Policies)}
+	a := &Area{
+		config: config, ledger: newLedger(config.Policies),
+		agents: map[string]*connection{}, awaiting: map[string]*connection{}, running: map[string]*process{},
+	}
 	a.ctx, a.stop = context.WithCancelCause(context.Background())
 	for _, name := range config.Domains {
 		a.domains = append(a.domains, &domain{name: name})
@@ -146,13 +150,14 @@ func (a *Area) Attach(conn net.Conn) {
 	a.tasks.Go(func() { a.converse(c) })
 }
 
-// makeRoom closes the oldest connection that has not named its agent, so that silent ones keep nobody out.
+// makeRoom closes the oldest connection whose agent is not named or has left, so that silent ones keep nobody out.
 func (a *Area) makeRoom() bool {
-	i := slices.IndexFunc(a.connections, func(c *connection) bool { return c.name == "" && c.link == nil })
+	i := slices.IndexFunc(a.connections, func(c *connection) bool { return c.name == "" && c.link == nil || a.isAwaiting(c) })
 	if i < 0 {
 		a.report(Event{Kind: Dropped, Text: fmt.Sprintf("a connection was turned away: %d are open, which is the limit", MaxConnections)})
 		return false
 	}
+	a.dismiss(a.connections[i])
 	a.connections[i].Close()
 	a.connections = slices.Delete(a.connections, i, i+1)
 	return true

@@ -2,7 +2,6 @@ package area
 
 import (
 	"errors"
-	"net"
 	"strings"
 	"testing"
 
@@ -59,7 +58,7 @@ func TestANameHasOneHolder(t *testing.T) {
 	}
 	alice.hearNothing()
 	alice.Close()
-	eventually(t, "", func() string { return strings.Join(f.Snapshot().Agents, " ") })
+	f.wantAgents("")
 	f.agent("alice")
 }
 
@@ -75,6 +74,7 @@ func TestTheCoordinator(t *testing.T) {
 		"resolve carol":       "failure lac>alice no agent",
 		"register carol":      "refuse lac>alice",
 		"start sh":            "refuse lac>alice the operator",
+		"resolve":             "not-understood lac>alice the coordinator takes",
 		"dance":               "not-understood lac>alice the coordinator takes",
 	} {
 		alice.say(`{"performative": "request", "receiver": "lac", "content": %q, "reply-with": "q", "conversation-id": "c"}`, content)
@@ -83,15 +83,6 @@ func TestTheCoordinator(t *testing.T) {
 		}
 	}
 	f.wantRecord("")
-}
-
-func TestAClientThatHasSaidAllStillGetsItsAnswers(t *testing.T) {
-	c := listening(t, Config{}).connect()
-	c.Write([]byte("(request :sender a :receiver room :content join)(request :receiver room :content members)"))
-	c.Conn.(*net.TCPConn).CloseWrite()
-	c.hear("inform room>a join")
-	c.hear("inform room>a a")
-	c.hearEnd()
 }
 
 func TestAContractNetThroughADomain(t *testing.T) {
@@ -127,36 +118,6 @@ func TestACallToAnEmptyRoomIsRefused(t *testing.T) {
 	alice := f.member("alice")
 	alice.say("(inform :receiver room)(cfp :receiver room)")
 	alice.hear("refuse room>alice room has no other member")
-	f.wantRecord("")
-}
-
-func TestLeavingWithACommitmentOpenIsReportedOnce(t *testing.T) {
-	f := listening(t, Config{})
-	alice, bob, carol := f.member("alice"), f.member("bob"), f.member("carol")
-	alice.say("(request :receiver room :content x)")
-	bob.hear("request alice>bob,carol")
-	bob.say("(request :receiver room :content withdraw)")
-	bob.hear("inform room>bob withdraw")
-	bob.say("(request :receiver room :content withdraw)")
-	bob.hear("refuse room>bob")
-	bob.Close()
-	carol.Close()
-	f.wantReported(LeftOpen, `bob left room with an open commitment to alice: reply "x"`, `carol left room with an open commitment to alice: reply "x"`)
-	alice.say("(request :receiver room :content members)")
-	if e := alice.hear("inform room>alice"); e.Content != "alice" {
-		t.Errorf("the members are %s", e.Content)
-	}
-}
-
-func TestAnAnswerToOneWhoHasGoneCounts(t *testing.T) {
-	f := listening(t, Config{})
-	alice, bob := f.agent("alice"), f.agent("bob")
-	alice.say("(request :receiver bob)")
-	bob.hear("request")
-	alice.Close()
-	eventually(t, "bob", func() string { return strings.Join(f.Snapshot().Agents, " ") })
-	bob.say("(inform :receiver alice)")
-	bob.hear("failure lac>bob")
 	f.wantRecord("")
 }
 

@@ -9,17 +9,11 @@ import (
 	"net"
 	"os"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/sccheck/sccheck/casa/acl"
-	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/wire"
 )
-
-// handoverTimeout is how long a connection waits for its name, whose last holder may have hung up a moment ago.
-const handoverTimeout = 300 * time.Millisecond
 
 // A connection is that of an agent, or of another area.
 type connection struct {
@@ -28,6 +22,10 @@ type connection struct {
 	outbox  *outbox
 	written chan struct{} // closed when the outbox is done
 	left    chan struct{} // closed when the name is free again
+
+	answered chan struct{} // nudged when a commitment to its agent ends, after that has left
+	saidAll  bool          // its input has ended, with no error
+	noWait   bool          // its agent wants no answers after that
 
 	// These are under the area's lock.
 	name    string    // of its agent, from the first message on
@@ -40,7 +38,7 @@ type connection struct {
 func (a *Area) open(conn net.Conn) *connection {
 	c := &connection{
 		Conn: conn, reader: wire.NewReader(conn, wire.MaxMessage), outbox: newOutbox(conn),
-		written: make(chan struct{}), left: make(chan struct{}),
+		written: make(chan struct{}), left: make(chan struct{}), answered: make(chan struct{}, 1),
 	}
 	c.SetReadDeadline(time.Now().Add(nameTimeout))
 	a.connections = append(a.connections, c)
@@ -51,10 +49,14 @@ func (a *Area) open(conn net.Conn) *connection {
 	return c
 }
 
-// hangUp ends a connection once it has been sent all that is queued.
+// hangUp ends a connection once it has been sent its answers, and all that is queued.
 func (a *Area) hangUp(c *connection) {
+	if c.wantsAnswers() && len(c.visited) > 0 {
+		a.syncLinks(a.ctx) // what a domain of another area owes it is not on this one's record
+	}
 	a.exclusively(func() { a.leave(c) })
 	close(c.left)
+	a.awaitAnswers(c)
 	c.outbox.finish()
 	<-c.written
 	if tcp, ok := c.Conn.(*net.TCPConn); ok && a.ctx.Err() == nil {
@@ -110,6 +112,7 @@ func (a *Area) converse(c *connection) {
 		a.tell(c, notice(refuse, &e, err.Error()))
 		return
 	}
+	c.noWait = wire.Get(&e, wire.NoWait) != ""
 	if len(e.Receivers) == 0 {
 		e.Receivers = []string{wire.Coordinator}
 	}
@@ -130,6 +133,8 @@ func (a *Area) nextMessage(c *connection) (acl.Envelope, bool) {
 			continue
 		}
 		switch {
+		case err == io.EOF:
+			c.saidAll = true
 		case errors.Is(err, wire.ErrTooLong):
 			a.tell(c, notice(refuse, &e, fmt.Sprintf("the message is longer than the limit of %d MiB; closing", wire.MaxMessage>>20)))
 		case errors.Is(err, wire.ErrHTTP):
@@ -153,106 +158,9 @@ func (a *Area) tell(c *connection, n acl.Envelope) {
 	})
 }
 
-func checkName(name string) error {
-	switch {
-	case strings.TrimSpace(name) == "":
-		return errors.New("a name cannot be blank")
-	case len(name) > MaxName:
-		return fmt.Errorf("a name has at most %d bytes", MaxName)
-	case strings.ContainsFunc(name, unicode.IsControl):
-		return fmt.Errorf("the name %q has a control code", name)
-	}
-	return nil
-}
-
-// register gives a connection its agent's name.
-func (a *Area) register(c *connection, name string) error {
-	if bare, area := splitName(name); wire.Same(area, a.config.Name) {
-		name = bare
-	}
-	if err := checkName(name); err != nil {
-		return err
-	}
-	holder, err := a.claim(c, name)
-	if holder != nil {
-		select {
-		case <-holder.left:
-			_, err = a.claim(c, name)
-		case <-time.After(handoverTimeout):
-		}
-	}
-	return err
-}
-
-// claim takes a name if it is free. If an agent has it, the error comes with that agent's connection.
-func (a *Area) claim(c *connection, name string) (holder *connection, err error) {
-	a.exclusively(func() {
-		bare, area := splitName(name)
-		if p := a.findLocal(name); p.kind != absent || wire.Same(bare, wire.Coordinator) || a.isArea(area) {
-			holder, err = p.connection, fmt.Errorf("the name %q is taken", name)
-			return
-		}
-		c.name, c.form = name, c.reader.Form()
-		a.agents[wire.Fold(name)] = c
-		a.clearDeadline(c)
-		a.announce(agentHere, name)
-		a.reviewMembers()
-		a.started(name)
-	})
-	return holder, err
-}
-
 // clearDeadline lets a connection be silent for as long as it likes, unless the area has stopped meanwhile.
 func (a *Area) clearDeadline(c *connection) {
 	if a.ctx.Err() == nil {
 		c.SetReadDeadline(time.Time{})
 	}
-}
-
-// leave forgets the agent or the area of a connection.
-func (a *Area) leave(c *connection) {
-	switch {
-	case c.link != nil:
-		a.unlink(c.link)
-	case c.name != "":
-		delete(a.agents, wire.Fold(c.name))
-		a.announce(agentGone, c.name)
-		a.reviewMembers()
-		a.reportDebts(c.name, "", func(string) bool { return true })
-	}
-}
-
-// receive takes a message from an agent.
-func (a *Area) receive(c *connection, e acl.Envelope) {
-	if a.needsPeers(&e) {
-		a.catchUp()
-	}
-	echo := wire.Get(&e, wire.Echo)
-	e.Other = slices.DeleteFunc(e.Other, wire.Reserved)
-	a.exclusively(func() {
-		claimed := e.Sender
-		e.Sender = c.name
-		switch {
-		case claimed != "" && a.find(claimed).connection != c:
-			a.turnDown(notice(refuse, &e, fmt.Sprintf("this connection speaks as %q, and as no other", c.name)))
-		case len(e.Receivers) == 0:
-			a.turnDown(notice(notUnderstood, &e, "it has no receiver"))
-		default:
-			a.route(e, echo != "")
-		}
-	})
-}
-
-// unknownPerformative says why the policies cannot judge a message, if they cannot. A request always passes, since
-// the coordinator and the domains must be reachable under any policies.
-func (a *Area) unknownPerformative(performative string) string {
-	known := a.config.Policies.Performatives()
-	if known.Has(performative) || performative == request {
-		return ""
-	}
-	reason := fmt.Sprintf("the policies of this area have no performative %q", shorten(performative))
-	if near, ok := nearmiss.Find(shorten(performative), known.Names()); ok {
-		reason += fmt.Sprintf("; did you mean %q?", near)
-	}
-	return reason
 }

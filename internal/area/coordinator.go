@@ -29,6 +29,8 @@ func (a *Area) coordinate(m acl.Message) {
 		answer(inform, a.fullName(a.find(m.Sender)))
 	case verb == listVerb:
 		answer(inform, wire.JoinNames(a.names()))
+	case name == "":
+		answer(notUnderstood, usage)
 	case verb == resolveVerb && a.find(name).kind == absent:
 		answer(failure, noSuchAgent(name))
 	case verb == resolveVerb:

@@ -102,6 +102,11 @@ func (a *Area) rebroadcast(d *domain, e acl.Envelope, from party, echo bool) {
 	if self := d.index(from); !echo {
 		d.hearers = slices.Delete(d.hearers, self, self+1)
 	}
+	for _, name := range e.Receivers {
+		if a.awaits(name) {
+			d.hearers = append(d.hearers, a.find(name))
+		}
+	}
 	a.deliver(&e, d.hearers)
 	if from.link != nil && !slices.ContainsFunc(d.hearers, func(m party) bool { return m.link == from.link }) {
 		a.forward(from.link, e, nil) // the sender's own area keeps a record too
@@ -119,7 +124,7 @@ func (a *Area) reviewMembers() {
 			if now := a.find(a.fullName(m)); now.kind != absent {
 				members = append(members, now)
 			} else {
-				a.reportDebts(m.name, d.name, func(string) bool { return true })
+				a.reportDebts(m.name, d.name, anyCreditor)
 			}
 		}
 		d.members = members

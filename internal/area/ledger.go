@@ -75,6 +75,9 @@ func (a *Area) observe(e *acl.Envelope) {
 			l.open.Remove(d.element)
 			l.text -= d.text
 		}
+		if waiting := a.awaiting[wire.Fold(c.Creditor)]; waiting != nil {
+			nudge(waiting.answered)
+		}
 		a.history.ended.add(l.shown(c))
 		if c.State == casa.Violated {
 			text := fmt.Sprintf("%s violated its commitment to %s: %s, by its %s", c.Debtor, c.Creditor, describe(&c), e.Performative)
@@ -122,6 +125,21 @@ func (a *Area) reportDebts(agent, domain string, partsFrom func(creditor string)
 		}
 	}
 }
+
+func anyCreditor(string) bool { return true }
+
+// isOwed reports whether an agent is the creditor of an open commitment.
+func (l *ledger) isOwed(agent string) bool {
+	for _, d := range l.credits[wire.Fold(agent)] {
+		if d.State == casa.Open {
+			return true
+		}
+	}
+	return false
+}
+
+// settles reports whether a message would end a commitment with an agent.
+func (l *ledger) settles(m *acl.Message, agent string) bool { return l.settledBy(m)[wire.Fold(agent)] }
 
 // anyone stands for the receiver of a message whose addressees are yet to be found. No agent can have this name.
 const anyone = "\x00"

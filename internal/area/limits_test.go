@@ -26,22 +26,38 @@ func TestAMessageThatIsTooLong(t *testing.T) {
 
 // The tests in a bubble have a clock that stands still while any goroutine can run.
 
-func TestAClientThatDoesNotReadCostsTheOthersOneSecond(t *testing.T) {
+func TestAClientThatHasStoppedReadingHoldsNobodyUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := inProcess(t, Config{Log: io.Discard})
 		alice, bob := f.member("alice"), f.member("bob")
 		f.member("deaf")
 		f.member("mute").Write([]byte(`(inform :receiver room :content "half`))
+		alice.say("(inform :receiver room :content unread)")
+		bob.hear("inform alice>room unread")
+		time.Sleep(patience)
 		start, filler := time.Now(), strings.Repeat("x", 1<<19)
 		for i := range MaxQueue/len(filler) + 4 {
 			alice.say("(inform :receiver room :content %d%s)", i, filler)
 			bob.hear(fmt.Sprint("inform alice>room ", i, "x"))
 		}
-		if delay := time.Since(start); delay != patience {
+		if delay := time.Since(start); delay != 0 {
 			t.Errorf("the others waited %v", delay)
 		}
 		if dropped := f.reported(Dropped); !strings.Contains(dropped, "deaf was disconnected") || strings.Contains(dropped, "bob") {
 			t.Errorf("reported: %s", dropped)
+		}
+	})
+}
+
+func TestAQueueThatFillsAtOnceIsWaitedForOneSecond(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := inProcess(t, Config{})
+		f.agent("deaf")
+		time.Sleep(time.Minute)
+		start := time.Now()
+		f.exclusively(func() { f.send(f.agents["deaf"], make([]byte, MaxQueue+1)) })
+		if delay := time.Since(start); delay != patience || f.reported(Dropped) == "" {
+			t.Errorf("after %v, it reported %q", delay, f.reported(Dropped))
 		}
 	})
 }

@@ -214,15 +214,19 @@ func (a *Area) arrive(l *link, e acl.Envelope) {
 
 // overhear takes the rebroadcast of a domain in another area, and records the part that concerns the agents of this.
 func (a *Area) overhear(e acl.Envelope, fromLocal bool, to []string) {
-	part := e
+	part, hearers := e, a.localAgents(to)
 	part.Receivers = slices.DeleteFunc(slices.Clone(e.Receivers), func(name string) bool {
 		kind := a.find(name).kind
+		if kind == absent && a.ledger.settles(&e.Message, name) { // as in route, an answer counts although its creditor has gone
+			hearers = append(hearers, a.find(name))
+			return false
+		}
 		return kind == remoteDomain || !fromLocal && kind != localAgent
 	})
 	if len(part.Receivers) > 0 {
 		a.record(&part)
 	}
-	a.deliver(&e, a.localAgents(to))
+	a.deliver(&e, hearers)
 }
 
 func (a *Area) localAgents(names []string) (agents []party) {

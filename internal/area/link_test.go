@@ -5,6 +5,8 @@ import (
 	"net"
 	"strings"
 	"testing"
+
+	"github.com/sccheck/sccheck/internal/wire"
 )
 
 // linked starts the area west, with the domain "room", and east, which lists it as a peer.
@@ -17,7 +19,7 @@ func TestALinkServesBothWaysInOrder(t *testing.T) {
 	west, east := linked(t)
 	alice, bob := west.agent("alice"), east.agent("bob")
 	alice.say("(request :receiver bob :ontology parcels)")
-	if e := bob.hear("request alice>bob"); fmt.Sprint(e.Other) != "[{ontology parcels}]" {
+	if e := bob.hear("request alice>bob"); len(e.Other) != 1 || wire.Get(&e, "ontology") != "parcels" {
 		t.Errorf("bob got %v", e)
 	}
 	west.wantRecord("bob owes alice reply")

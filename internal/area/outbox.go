@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-// While its queue is full, a connection must take minProgress bytes in each span of patience.
+// A connection whose queue is full must have made progress within the last span of patience: it has taken minProgress
+// bytes, or all that it was being sent. So one that has long stopped reading holds nobody up.
 const (
 	patience     = time.Second
 	linkPatience = 5 * patience // the other area may itself be waiting for one of its agents
@@ -25,8 +26,10 @@ type outbox struct {
 	pending  [][]byte
 	size     int // of all that has not been written
 	finished bool
-	progress chan struct{} // if a sender waits: closed when owed has been written
-	owed     int
+
+	progressed time.Time     // when it last made progress
+	taken      int           // bytes since then
+	progress   chan struct{} // if a sender waits: closed at the next
 }
 
 func newOutbox(conn net.Conn) *outbox { return &outbox{conn: conn, wake: make(chan struct{}, 1)} }
@@ -37,6 +40,9 @@ func (o *outbox) put(message []byte) bool {
 	defer o.mutex.Unlock()
 	if o.finished {
 		return true
+	}
+	if o.size == 0 {
+		o.noteProgress()
 	}
 	if len(o.pending) == 0 {
 		nudge(o.wake)
@@ -63,13 +69,13 @@ func (o *outbox) awaitRoom(patience time.Duration) bool {
 			return true
 		}
 		if o.progress == nil {
-			o.progress, o.owed = make(chan struct{}), minProgress
+			o.progress = make(chan struct{})
 		}
-		progress := o.progress
+		progress, deadline := o.progress, o.progressed.Add(patience)
 		o.mutex.Unlock()
 		select {
 		case <-progress:
-		case <-time.After(patience):
+		case <-time.After(time.Until(deadline)):
 			return false
 		}
 	}
@@ -83,6 +89,11 @@ func (o *outbox) finish() {
 	o.conn.SetWriteDeadline(time.Now().Add(flushTimeout))
 	o.releaseSenders()
 	nudge(o.wake)
+}
+
+func (o *outbox) noteProgress() {
+	o.progressed, o.taken = time.Now(), 0
+	o.releaseSenders()
 }
 
 func (o *outbox) releaseSenders() {
@@ -118,9 +129,9 @@ func (o *outbox) Write(p []byte) (int, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	o.size -= n
-	o.owed -= n
-	if o.owed <= 0 {
-		o.releaseSenders()
+	o.taken += n
+	if o.taken >= minProgress {
+		o.noteProgress()
 	}
 	if o.finished {
 		o.conn.SetWriteDeadline(time.Now().Add(flushTimeout))

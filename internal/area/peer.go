@@ -29,7 +29,8 @@ func (a *Area) keepLinked(p *peer) {
 		a.exclusively(func() { waiting, p.waiting = p.waiting, nil })
 		c, err := a.dial(p.address)
 		a.exclusively(func() {
-			if p.linked = err == nil; p.linked {
+			p.linked = err == nil
+			if p.linked {
 				waiting, p.waiting = append(waiting, p.waiting...), nil
 			} else if !reported && !a.closing {
 				a.report(Event{Kind: Unlinked, Text: fmt.Sprintf("cannot reach the peer %s, and will keep trying: %v", p.address, err)})
@@ -81,33 +82,47 @@ func (a *Area) dial(address string) (c *connection, err error) {
 func (a *Area) catchUp() {
 	ctx, cancel := context.WithTimeout(a.ctx, peerTimeout)
 	defer cancel()
-	var awaited []chan struct{}
-	expect := func() chan struct{} {
-		awaited = append(awaited, make(chan struct{}))
-		return awaited[len(awaited)-1]
-	}
-	await := func() {
-		for _, each := range awaited {
-			select {
-			case <-each:
-			case <-ctx.Done():
-			}
-		}
-	}
+	var attempts signals
 	a.exclusively(func() {
 		for _, p := range a.peers {
 			if !p.linked {
-				p.waiting = append(p.waiting, expect())
+				p.waiting = append(p.waiting, attempts.add())
 				nudge(p.hurry)
 			}
 		}
 	})
-	await()
+	attempts.await(ctx)
+	a.syncLinks(ctx)
+}
+
+// syncLinks waits, for a short time, until each linked area has dealt with all that it has been sent.
+func (a *Area) syncLinks(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, peerTimeout)
+	defer cancel()
+	var answers signals
 	a.exclusively(func() {
 		for _, l := range a.links {
-			l.syncs = append(l.syncs, expect())
+			l.syncs = append(l.syncs, answers.add())
 			a.sendControl(l, syncAsked, "")
 		}
 	})
-	await()
+	answers.await(ctx)
+}
+
+// signals are channels that others will close.
+type signals []chan struct{}
+
+func (s *signals) add() chan struct{} {
+	signal := make(chan struct{})
+	*s = append(*s, signal)
+	return signal
+}
+
+func (s signals) await(ctx context.Context) {
+	for _, signal := range s {
+		select {
+		case <-signal:
+		case <-ctx.Done():
+		}
+	}
 }

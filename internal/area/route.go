@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sccheck/sccheck/casa/acl"
+	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/internal/wire"
 )
 
@@ -18,6 +19,41 @@ const (
 	ack           = "ack"
 	confirm       = "confirm"
 )
+
+// receive takes a message from an agent.
+func (a *Area) receive(c *connection, e acl.Envelope) {
+	if a.needsPeers(&e) {
+		a.catchUp()
+	}
+	echo := wire.Get(&e, wire.Echo)
+	e.Other = slices.DeleteFunc(e.Other, wire.Reserved)
+	a.exclusively(func() {
+		claimed := e.Sender
+		e.Sender = c.name
+		switch {
+		case claimed != "" && a.find(claimed).connection != c:
+			a.turnDown(notice(refuse, &e, fmt.Sprintf("this connection speaks as %q, and as no other", c.name)))
+		case len(e.Receivers) == 0:
+			a.turnDown(notice(notUnderstood, &e, "it has no receiver"))
+		default:
+			a.route(e, echo != "")
+		}
+	})
+}
+
+// unknownPerformative says why the policies cannot judge a message, if they cannot. A request always passes, since
+// the coordinator and the domains must be reachable under any policies.
+func (a *Area) unknownPerformative(performative string) string {
+	known := a.config.Policies.Performatives()
+	if known.Has(performative) || performative == request {
+		return ""
+	}
+	reason := fmt.Sprintf("the policies of this area have no performative %q", shorten(performative))
+	if near, ok := nearmiss.Find(shorten(performative), known.Names()); ok {
+		reason += fmt.Sprintf("; did you mean %q?", near)
+	}
+	return reason
+}
 
 // route records a message whose sender is known to be genuine, and takes it to its receivers.
 func (a *Area) route(e acl.Envelope, echo bool) {
@@ -33,10 +69,13 @@ func (a *Area) route(e acl.Envelope, echo bool) {
 		switch p.kind {
 		case absent:
 			// An answer counts although its creditor has gone. Anything else is as if it had not been said.
-			if a.ledger.settledBy(&e.Message)[wire.Fold(p.name)] {
-				recorded = append(recorded, p.name)
+			answers := a.ledger.settles(&e.Message, p.name)
+			if answers {
+				direct, recorded = append(direct, p), append(recorded, p.name)
 			}
-			a.turnDown(wire.With(notice(failure, &e, noSuchAgent(p.name)), wire.Absent, p.name))
+			if !answers || !a.awaits(p.name) {
+				a.turnDown(wire.With(notice(failure, &e, noSuchAgent(p.name)), wire.Absent, p.name))
+			}
 		case localCoordinator:
 			toCoordinator, recorded = true, append(recorded, p.name)
 		case localAgent, remoteAgent:
@@ -100,7 +139,11 @@ func (a *Area) deliver(e *acl.Envelope, agents []party) {
 	var encoded [wire.String + 1][]byte
 	var links []*link
 	for _, p := range agents {
-		switch c := p.connection; {
+		c := p.connection
+		if p.kind == absent {
+			c = a.awaiting[wire.Fold(p.name)]
+		}
+		switch {
 		case c != nil:
 			if encoded[c.form] == nil {
 				encoded[c.form] = c.form.Encode(e)

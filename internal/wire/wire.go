@@ -29,18 +29,19 @@ const (
 
 // The parameters that an area reads or writes. It passes none of them on from an agent.
 const (
-	Secret = "x-secret" // on the first message of a connection
-	Echo   = "x-echo"   // on a message to a domain: its sender wants a copy of the rebroadcast
-	Domain = "x-domain" // on a rebroadcast: the domain that made it
-	Notice = "x-notice" // on the area's word that it turned a message down, which makes no commitment
-	Absent = "x-absent" // on a notice: the receiver that could not be reached
-	Area   = "x-area"   // between areas: the name of the one that speaks
-	To     = "x-to"     // between areas: who is to get the message
+	Secret = "x-secret"  // on the first message of a connection
+	NoWait = "x-no-wait" // there too: once its agent has said all, it wants no more answers
+	Echo   = "x-echo"    // on a message to a domain: its sender wants a copy of the rebroadcast
+	Domain = "x-domain"  // on a rebroadcast: the domain that made it
+	Notice = "x-notice"  // on the area's word that it turned a message down, which makes no commitment
+	Absent = "x-absent"  // on a notice: the receiver that could not be reached
+	Area   = "x-area"    // between areas: the name of the one that speaks
+	To     = "x-to"      // between areas: who is to get the message
 )
 
 // Reserved reports whether a parameter is one of those.
 func Reserved(p acl.Parameter) bool {
-	return slices.ContainsFunc([]string{Secret, Echo, Domain, Notice, Absent, Area, To}, func(name string) bool { return strings.EqualFold(p.Name, name) })
+	return slices.ContainsFunc([]string{Secret, NoWait, Echo, Domain, Notice, Absent, Area, To}, func(name string) bool { return strings.EqualFold(p.Name, name) })
 }
 
 // Get returns the value of a parameter, or "" if the message lacks it.
@@ -160,12 +161,21 @@ func (f Form) Encode(e *acl.Envelope) []byte {
 	var b bytes.Buffer
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
-	// Neither texts nor a buffer can fail.
-	_ = encoder.Encode(fields{e.Performative, e.Sender, e.Receivers, e.ReplyTo, e.Content, e.Protocol, e.ConversationID, e.ReplyWith, e.InReplyTo})
-	for _, p := range e.Other {
+	// Neither texts, nor JSON that has been read, nor a buffer can fail.
+	head := fields{e.Performative, e.Sender, e.Receivers, e.ReplyTo, e.Content, e.Protocol, e.ConversationID, e.ReplyWith, e.InReplyTo}
+	others := e.Other
+	if e.JSONContent {
+		head.Content, others = "", append([]acl.Parameter{{Name: "content", Value: e.Content, JSON: true}}, others...)
+	}
+	_ = encoder.Encode(head)
+	for _, p := range others {
 		b.Truncate(b.Len() - len("}\n"))
 		brace := b.Len()
-		_ = encoder.Encode(map[string]string{p.Name: p.Value})
+		if p.JSON {
+			_ = encoder.Encode(map[string]json.RawMessage{p.Name: []byte(p.Value)})
+		} else {
+			_ = encoder.Encode(map[string]string{p.Name: p.Value})
+		}
 		b.Bytes()[brace] = ',' // the two objects become one
 	}
 	return b.Bytes()

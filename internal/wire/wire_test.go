@@ -99,6 +99,21 @@ func TestOtherParametersSurviveBothForms(t *testing.T) {
 	}
 }
 
+func TestJSONValuesStayValues(t *testing.T) {
+	e, err := parse([]byte(`{"performative": "cfp", "content": {"k": [1,` + "\n" + `"<a b>"]}, "price": 1.50, "text": "7"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for form, want := range map[Form]string{
+		JSON:   `{"performative":"cfp","content":{"k":[1,"<a b>"]},"price":1.50,"text":"7"}`,
+		String: `(cfp :content "{\"k\":[1,\"<a b>\"]}" :price 1.50 :text 7)`,
+	} {
+		if got := string(form.Encode(&e)); got != want+"\n" {
+			t.Errorf("got  %swant %s", got, want)
+		}
+	}
+}
+
 func TestListsOfNames(t *testing.T) {
 	names := []string{"a", "b c", `"`, `<i>\`, "'x'", "d\u00a0"}
 	if got := SplitNames(JoinNames(names)); !slices.Equal(got, names) {
