@@ -25,10 +25,13 @@ func (c *conjunct) stops(r *run) bool {
 	return slices.ContainsFunc(c.valuesIn(r), func(values []int) bool { return !c.holds(values) })
 }
 
-// intricate reports whether the conjunct relates a query to another term. Such a one is often right by coincidence, and
-// is hard to see the point of.
-func (c *conjunct) intricate() bool {
-	return len(c.reads) > 1 && slices.ContainsFunc(c.reads, func(i int) bool { return c.terms[i].sort != data })
+// intricate reports whether the edit is a conjunct that relates a query to another term, or singles out one key. Such a one
+// is often right by coincidence, and it is hard to see its point.
+func (e *edit) intricate() bool {
+	c := e.conjunct
+	return c != nil && slices.ContainsFunc(c.reads, func(i int) bool {
+		return c.terms[i].singlesOut || len(c.reads) > 1 && c.terms[i].sort != data
+	})
 }
 
 // situations is the distinct values that a move's terms were seen to have.

@@ -17,7 +17,7 @@ func (s *search) describe(c candidate, edited *job.Job, checked *props.Result) R
 	var sentences []string
 	for _, e := range c {
 		sentences = append(sentences, s.why(e))
-		if e.conjunct != nil && e.conjunct.intricate() {
+		if e.intricate() {
 			r.intricate++
 		}
 	}

@@ -119,6 +119,9 @@ func (s *search) run() error {
 		s.tryPairs(assumptions)
 	}
 	if s.found(Protocol) == 0 {
+		s.tryPairs(slices.DeleteFunc(slices.Clone(protocol), (*edit).intricate))
+	}
+	if s.found(Protocol) == 0 {
 		s.tryPairs(protocol)
 	}
 	if s.found(Protocol) == 0 {

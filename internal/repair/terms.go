@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type term struct {
 	cost   int
 	over   *job.Role // if the text has the bound name, the role that it ranges over
 	tree   expr.Expr
+
+	singlesOut bool // it names one key or cell, though the move is given one that would fit
 }
 
 type termSort uint8
@@ -56,8 +59,8 @@ func (v *vocabulary) valuesIn(r *run) [][]int {
 // mostWays bounds how many ways of filling in the indexes of one table, or the keys of one commitment, are tried.
 const mostWays = 16
 
-// wordsmith writes the terms for one move. It need not be exact: the job reader drops those that do not fit.
-type wordsmith struct {
+// termWriter writes the terms for one move. It need not be exact: the job reader drops those that do not fit.
+type termWriter struct {
 	*search
 	move    *job.Move
 	bound   string // a name that the job does not use
@@ -65,7 +68,7 @@ type wordsmith struct {
 }
 
 func (s *search) vocabulary(m *job.Move) *vocabulary {
-	w := &wordsmith{search: s, move: m, bound: s.freshName()}
+	w := &termWriter{search: s, move: m, bound: s.freshName()}
 	w.scalars = w.scalarTerms()
 	v, seen := &vocabulary{move: m}, map[string]bool{}
 	for _, t := range slices.Concat(w.scalars, w.cells(), w.queries(), w.borrowed()) {
@@ -93,7 +96,7 @@ func (s *search) freshName() string {
 }
 
 // parse gives nil for a term that the guard cannot have.
-func (w *wordsmith) parse(t term) expr.Expr {
+func (w *termWriter) parse(t term) expr.Expr {
 	if t.tree != nil {
 		return t.tree
 	}
@@ -119,7 +122,8 @@ func (w *wordsmith) parse(t term) expr.Expr {
 	return nil
 }
 
-func (w *wordsmith) scalarTerms() []term {
+// given lists the move's parameters, and the fields of the message that it handles.
+func (w *termWriter) given() []term {
 	m := w.move
 	var terms []term
 	for _, p := range m.With {
@@ -130,6 +134,11 @@ func (w *wordsmith) scalarTerms() []term {
 			terms = append(terms, term{text: m.On.Name + "." + f.Name, domain: f.Domain, cost: 1})
 		}
 	}
+	return terms
+}
+
+func (w *termWriter) scalarTerms() []term {
+	m, terms := w.move, w.given()
 	for _, v := range w.base.Variables {
 		if v.Role == m.By && len(v.Index) == 0 {
 			terms = append(terms, term{text: v.Name, domain: v.Domain, cost: 1})
@@ -141,30 +150,30 @@ func (w *wordsmith) scalarTerms() []term {
 	return append(terms, w.agent("self", m.By, expr.Self))
 }
 
-func (w *wordsmith) agent(name string, r *job.Role, slot expr.Slot) term {
+func (w *termWriter) agent(name string, r *job.Role, slot expr.Slot) term {
 	role := slices.Index(w.base.Roles, r)
 	return term{text: name, domain: w.agents(r), tree: &expr.Bound{Name: expr.Name{Name: name, Role: role, Slot: slot}}}
 }
 
-func (w *wordsmith) agents(r *job.Role) *job.Domain {
+func (w *termWriter) agents(r *job.Role) *job.Domain {
 	return &job.Domain{Kind: expr.Agents, Role: slices.Index(w.base.Roles, r), RoleName: r.Name, High: r.Count - 1}
 }
 
-func (w *wordsmith) cells() []term {
+func (w *termWriter) cells() []term {
 	var terms []term
 	for _, v := range w.base.Variables {
 		if v.Role != w.move.By || len(v.Index) == 0 {
 			continue
 		}
 		for _, index := range w.arguments(v.Index) {
-			terms = append(terms, term{text: v.Name + "(" + index.text + ")", domain: v.Domain, cost: 1 + index.cost, over: index.over})
+			terms = append(terms, term{text: v.Name + "(" + index.text + ")", domain: v.Domain, cost: 1 + index.cost, over: index.over, singlesOut: index.singlesOut})
 		}
 	}
 	return terms
 }
 
 // arguments lists ways to give a value for each domain, with commas between.
-func (w *wordsmith) arguments(domains []*job.Domain) []term {
+func (w *termWriter) arguments(domains []*job.Domain) []term {
 	ways := []term{{}}
 	for _, d := range domains {
 		var longer []term
@@ -173,10 +182,8 @@ func (w *wordsmith) arguments(domains []*job.Domain) []term {
 				if way.over != nil && value.over != nil {
 					continue
 				}
-				next := term{text: strings.TrimPrefix(way.text+", "+value.text, ", "), cost: way.cost + value.cost, over: way.over}
-				if value.over != nil {
-					next.over = value.over
-				}
+				next := term{text: strings.TrimPrefix(way.text+", "+value.text, ", "), cost: way.cost + value.cost}
+				next.over, next.singlesOut = cmp.Or(way.over, value.over), way.singlesOut || value.singlesOut
 				longer = append(longer, next)
 			}
 		}
@@ -186,11 +193,12 @@ func (w *wordsmith) arguments(domains []*job.Domain) []term {
 	return ways
 }
 
-func (w *wordsmith) valuesOf(d *job.Domain) []term {
+func (w *termWriter) valuesOf(d *job.Domain) []term {
 	values := slices.DeleteFunc(slices.Clone(w.scalars), func(t term) bool { return !alike(t.domain, d) })
 	if d.Kind != expr.Agents {
+		given := slices.ContainsFunc(w.given(), func(t term) bool { return alike(t.domain, d) })
 		for i := range min(d.Size(), mostWays/4) {
-			values = append(values, term{text: d.Format(d.At(i)), cost: 2})
+			values = append(values, term{text: d.Format(d.At(i)), cost: 2, singlesOut: given})
 		}
 		return values
 	}
@@ -213,13 +221,13 @@ func alike(a, b *job.Domain) bool {
 	return a.Kind == b.Kind
 }
 
-func (w *wordsmith) queries() []term {
+func (w *termWriter) queries() []term {
 	by := w.move.By
 	var terms []term
 	ask := func(subject term, other *job.Role, functions ...expr.Func) {
 		for _, last := range w.others(other) {
 			for i, f := range functions {
-				t := term{text: fmt.Sprintf("%s(%s%s)", f, subject.text, last.text), sort: count, over: last.over}
+				t := term{text: fmt.Sprintf("%s(%s%s)", f, subject.text, last.text), sort: count, over: last.over, singlesOut: subject.singlesOut}
 				t.cost = 2 + subject.cost + last.cost + min(i/2, 1)
 				if f == expr.Age {
 					t.sort = age
@@ -255,7 +263,7 @@ func (w *wordsmith) queries() []term {
 	return terms
 }
 
-func (w *wordsmith) keyed(c *job.Commitment) []term {
+func (w *termWriter) keyed(c *job.Commitment) []term {
 	if len(c.Terms.Keys) == 0 {
 		return []term{{text: c.Name}}
 	}
@@ -271,7 +279,7 @@ func (w *wordsmith) keyed(c *job.Commitment) []term {
 }
 
 // others lists the last arguments that a query about a role can have, each with its comma.
-func (w *wordsmith) others(r *job.Role) []term {
+func (w *termWriter) others(r *job.Role) []term {
 	if r == nil || r.Count == 1 {
 		return []term{{}}
 	}
@@ -286,7 +294,7 @@ func (w *wordsmith) others(r *job.Role) []term {
 }
 
 // closed gives a term as it is, or the ways to quantify it if it has the bound name.
-func (w *wordsmith) closed(t term) []term {
+func (w *termWriter) closed(t term) []term {
 	if t.over == nil {
 		return []term{t}
 	}
@@ -318,7 +326,7 @@ func (w *wordsmith) closed(t term) []term {
 }
 
 // borrowed is the conditions that the job has already: its definitions, and the parts of the role's guards and statements.
-func (w *wordsmith) borrowed() []term {
+func (w *termWriter) borrowed() []term {
 	var terms []term
 	for _, name := range w.source.node("define").Keys() {
 		terms = append(terms, term{text: name, sort: claim, cost: 1})
