@@ -20,6 +20,7 @@ const (
 	byIDAlone                  // for an answer that gives no conversation
 	byContent                  // in its conversation
 	byConversation             // and nothing else
+	byParty                    // in its conversation, with one of the two agents left out
 )
 
 // digest stands for a text or a label. With 128 bits and secret seeds, two never coincide in practice.

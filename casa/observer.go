@@ -19,6 +19,8 @@ type Observer struct {
 	index      index
 	multicasts multicasts
 
+	filesByParty bool // the index also has each commitment under either of its agents alone
+
 	effect Effect // reused from message to message, like labels
 	labels []label
 }
@@ -33,12 +35,17 @@ func NewObserver(p *Policies) *Observer {
 //
 // Some logs have a message once for each of its receivers. While any of its commitments has not ended, that many
 // identical messages count as one.
+//
+// A message to everyone also counts as sent to each agent with whom it ends a commitment of its conversation. With no
+// conversation and no in-reply-to, only a cancel or a reject-proposal does.
 func (o *Observer) Observe(m acl.Message) Effect {
 	o.messages++
 	original, key := o.multicasts.original(&m)
 	o.effect = Effect{o.effect.Operators[:0], o.effect.Added[:0], o.effect.Ended[:0], original}
 	if original == 0 {
-		o.effect.Operators = o.policies.apply(o.effect.Operators, o.messages, &m)
+		addressed := m
+		addressed.Receivers = o.addressees(&m)
+		o.effect.Operators = o.policies.apply(o.effect.Operators, o.messages, &addressed)
 		o.commit(o.effect.Operators)
 		o.multicasts.update(o.messages, &m, key, &o.effect)
 	}
@@ -216,8 +223,16 @@ func (o *Observer) insert(c Commitment) bool {
 		return false
 	}
 	*e.siblings = append(*e.siblings, e)
-	o.labels = e.labels(o.labels[:0])
-	o.index.file(e, o.labels)
+	o.file(e)
 	o.record[e.serial], o.last = e, e
 	return true
+}
+
+func (o *Observer) file(e *entry) {
+	o.labels = e.labels(o.labels[:0])
+	if o.filesByParty {
+		owed, owing := e.partyLabels()
+		o.labels = append(o.labels, owed, owing)
+	}
+	o.index.file(e, o.labels)
 }

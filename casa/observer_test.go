@@ -88,6 +88,12 @@ func TestFIPAProtocols(t *testing.T) {
 		{"two-phase commit, voted down", twoPhase + "disconfirm b a re=3 in=Two-Ph", prepared},
 		{"elsewhere a question is no answer", "propose b a id=1; query-if a b re=1; confirm b a", "a reply 1 open; b reply 2-3 fulfilled"},
 		{"call to everyone", "cfp m Broadcast,*,jobs@TOPIC_,all@h; propose w m", "all@h reply 1 open; m reply 2 open"},
+		{"the other bids are rejected at once", "propose v m; propose w m; accept-proposal m v; reject-proposal m all", "m reply 1-3 fulfilled; m reply 2-4 fulfilled; v perform 3 open"},
+		{"a cancel to everyone", "request m v,w c=1; request m v c=2; request x v c=1; agree w m c=1; cancel m * c=1", "v reply 1-5 cancelled; w reply 1-4 fulfilled; v reply 2 open; v reply 3 open; w perform 4-5 cancelled"},
+		{"an acceptance to everyone binds the bid that it names", "propose v m id=p; propose w m id=q; accept-proposal m all re=q", "m reply 1 open; m reply 2-3 fulfilled; w perform 3 open"},
+		{"a result to everyone", "inform x all c=0; request a b c=1; inform b all c=1", "b reply 2-3 fulfilled"},
+		{"news to everyone is no answer", "request a b; inform b all", "b reply 1 open"},
+		{"a receiver named beside everyone counts once", "propose v m; propose v m; reject-proposal m v,all", "m reply 1-3 fulfilled; m reply 2 open"},
 		{"KQML", "ask-one a b id=p; ask-all a b id=q; ask-if a b; sorry b a re=q; tell b a re=p", "b reply 1-5 fulfilled; b reply 2-4 fulfilled; b reply 3 open"},
 		{"KQML's stream", "stream-all a b id=q; tell b a re=q; tell b a re=q; eos b a re=q", "b notify 1-4 fulfilled"},
 

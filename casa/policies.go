@@ -174,7 +174,8 @@ func (p *Policies) Match(sc Commitment, record []Commitment) []Commitment {
 }
 
 // Commit is the paper's commit (§3). It returns a new record: the given one after the operators that [Policies.Apply]
-// made of one message. A delete ends only the commitments that the message answers. For a long log, use an [Observer].
+// made of one message. A delete ends only the commitments that the message answers. For a long log, or one
+// with answers to everyone, use an [Observer].
 func (p *Policies) Commit(record []Commitment, operators []Operator) []Commitment {
 	o := p.resume(record)
 	o.commit(operators)
@@ -218,14 +219,6 @@ func (p *policy) binds(sender, protocol string) bool {
 	}
 	local, _, _ := strings.Cut(sender, "@")
 	return p.sender == "" || strings.EqualFold(local, p.sender) || strings.EqualFold(sender, p.sender)
-}
-
-// isEveryone reports whether a receiver is listed as standing for all agents, in full or from the @ on.
-func (p *Policies) isEveryone(receiver string) bool {
-	platform := receiver[max(0, strings.LastIndexByte(receiver, '@')):]
-	return slices.ContainsFunc(p.everyone, func(name string) bool {
-		return strings.EqualFold(name, receiver) || strings.EqualFold(name, platform)
-	})
 }
 
 func withoutRepeats(agents []string) []string {

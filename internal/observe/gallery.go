@@ -45,7 +45,7 @@ func (o *Observation) Draw() *Gallery {
 }
 
 func (g *Gallery) message(s *sighting) {
-	receivers := s.Receivers
+	receivers := s.addressees()
 	if len(receivers) == 0 {
 		receivers = []string{""}
 	}
@@ -72,6 +72,25 @@ func (g *Gallery) message(s *sighting) {
 	for _, t := range touched {
 		g.release(t)
 	}
+}
+
+// addressees returns the receivers of a message, and those for whom it counts although it is to everyone.
+func (s *sighting) addressees() []string {
+	agents, listed := slices.Clip(s.Receivers), map[string]bool{everyone: true}
+	for _, to := range agents {
+		listed[to] = true
+	}
+	for i := range s.Operators {
+		op := &s.Operators[i]
+		other := op.Creditor
+		if other == s.Sender {
+			other = op.Debtor
+		}
+		if !listed[other] {
+			agents, listed[other] = append(agents, other), true
+		}
+	}
+	return agents
 }
 
 // arrow draws a message to one receiver, in the conversation of the commitments that it changes.

@@ -85,6 +85,19 @@ func TestOpenConversationsDoNotPushOutAViolatedOne(t *testing.T) {
 	}
 }
 
+func TestAnAnswerToEveryoneIsDrawnWhereItCounts(t *testing.T) {
+	page, warned := observe(t, "propose v m; propose w m; reject-proposal m all")
+	var drawn []string
+	for _, r := range page.Sections[0].Results {
+		last := r.Run.Chart.Rows[len(r.Run.Chart.Rows)-1]
+		drawn = append(drawn, fmt.Sprint(r.Wording, " by ", last.Text, " to ", last.To))
+	}
+	want := []string{"settled by reject-proposal to v", "settled by reject-proposal to w", "settled by reject-proposal to all"}
+	if !slices.Equal(drawn, want) || warned != nil {
+		t.Errorf("drew %q, and warned of %v", drawn, warned)
+	}
+}
+
 func TestALongConversationKeepsItsViolation(t *testing.T) {
 	const long = 3 * maxArrows
 	news := strings.Repeat("inform a b c=1;", long)
