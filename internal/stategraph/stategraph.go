@@ -2,18 +2,14 @@
 package stategraph
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/explain"
-	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/machine"
 	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -22,6 +18,13 @@ type vertex struct {
 	cursor *machine.Cursor
 	run    *world.State
 	via    int // the last edge of that run
+}
+
+// identity tells the graph's states apart. The machine's key is not enough: it leaves out a value that nothing will read,
+// and the label shows it.
+type identity struct {
+	key   machine.Key
+	label string
 }
 
 // Build explores a job, without symmetry so that agents keep their names. It marks the states that violate a property
@@ -35,9 +38,9 @@ func Build(ctx context.Context, j *job.Job, maxStates int) (chart.Graph, error) 
 	if err != nil {
 		return chart.Graph{}, err
 	}
-	g := chart.Graph{Title: j.Name}
+	g := chart.Graph{Title: j.Name, States: []chart.State{describe(start)}}
 	vertices := []vertex{{cursor: m.Start(), run: start}}
-	numbers := map[machine.Key]int{vertices[0].cursor.Key(): 0}
+	numbers := map[identity]int{{vertices[0].cursor.Key(), g.States[0].Label}: 0}
 	for from := 0; from < len(vertices); from++ {
 		if err := ctx.Err(); err != nil {
 			return chart.Graph{}, err
@@ -49,19 +52,23 @@ func Build(ctx context.Context, j *job.Job, maxStates int) (chart.Graph, error) 
 		if err != nil {
 			return chart.Graph{}, err
 		}
-		g.States = append(g.States, describe(vertices[from].run))
 		first := len(g.Edges)
 		for _, t := range view.Transitions {
-			to, known := numbers[t.To.Key()]
-			if !known {
-				run, err := vertices[from].run.Apply(t.Step)
-				if err != nil {
-					return chart.Graph{}, fmt.Errorf("internal error, please report it with the job: %w", err)
-				}
-				to = len(vertices)
-				numbers[t.To.Key()], vertices = to, append(vertices, vertex{t.To, run, len(g.Edges)})
+			run, err := vertices[from].run.Apply(t.Step)
+			if err != nil {
+				return chart.Graph{}, fmt.Errorf("internal error, please report it with the job: %w", err)
 			}
-			if edge := (chart.Edge{From: from, To: to, Label: explain.Step(j, t.Step)}); to != from && !slices.Contains(g.Edges[first:], edge) {
+			state := describe(run)
+			id := identity{t.To.Key(), state.Label}
+			to, known := numbers[id]
+			if !known {
+				to = len(vertices)
+				numbers[id] = to
+				vertices = append(vertices, vertex{t.To, run, len(g.Edges)})
+				g.States = append(g.States, state)
+			}
+			edge := chart.Edge{From: from, To: to, Label: explain.Step(j, t.Step)}
+			if to != from && !slices.Contains(g.Edges[first:], edge) {
 				g.Edges = append(g.Edges, edge)
 			}
 		}
@@ -70,63 +77,4 @@ func Build(ctx context.Context, j *job.Job, maxStates int) (chart.Graph, error) 
 		g.Edges[vertices[at].via].OnPath = true
 	}
 	return g, nil
-}
-
-// describe labels a state with what is violated, held, open and in flight there.
-func describe(s *world.State) chart.State {
-	state := chart.State{Initial: s.Len() == 0, Final: s.Final()}
-	var lines []string
-	for _, p := range s.Job().Properties {
-		if p.Kind != job.Possible && s.Shows(p) {
-			state.Bad, lines = true, append(lines, "violates "+p.Name)
-		}
-	}
-	for _, agent := range s.Agents() {
-		if facts := ownFacts(s, agent); len(facts) > 0 {
-			lines = append(lines, string(agent)+": "+strings.Join(facts, ", "))
-		}
-	}
-	for _, pair := range s.Pairs() {
-		for _, r := range pair.Records {
-			var facts []string
-			for _, c := range r.Image.Commitments {
-				facts = append(facts, fmt.Sprint(c.Commitment.Action, " ", c.State.Status))
-			}
-			for _, p := range r.Proposals {
-				if p.Open(s.Clock(s.Role(r.Self))) {
-					facts = append(facts, p.Utterance.SpeechAct.Label+" open")
-				}
-			}
-			holder := string(r.Self)
-			if len(s.Pairs()) > 1 {
-				holder += " with " + string(r.Peer)
-			}
-			if len(facts) > 0 {
-				lines = append(lines, holder+": "+strings.Join(facts, ", "))
-			}
-		}
-		for _, p := range pair.InFlight {
-			lines = append(lines, fmt.Sprintf("%s on its way to %s", explain.Message(s.Job(), p.Utterance), p.To))
-		}
-	}
-	state.Label = cmp.Or(strings.Join(lines, "\n"), "nothing held")
-	return state
-}
-
-// ownFacts says whether an agent is down, and gives its variables. Of a table, it gives the cells that are off their start.
-func ownFacts(s *world.State, agent model.AgentID) (facts []string) {
-	if s.Down(agent) {
-		facts = append(facts, "down")
-	}
-	for _, v := range s.Job().Variables {
-		if v.Role != s.Role(agent) {
-			continue
-		}
-		for index := range expr.Combinations(v.Index) {
-			if value := s.Cell(agent, v, index...); len(index) == 0 || value != v.Start {
-				facts = append(facts, v.CellName(index)+" = "+v.Domain.Format(value))
-			}
-		}
-	}
-	return facts
 }
