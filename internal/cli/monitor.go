@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	monitorGC = 50 // most of what is live is conversations, which stay
+	monitorGC = 30 // most of what is live is conversations, which stay
 	// wrapUp is how long the verdicts and their charts may take once the command has been told to stop.
 	wrapUp = time.Second
 	// mostUnread is how many records that cannot be read are told one by one.
@@ -70,7 +70,7 @@ a log with no message of the job.`,
 	flags.BoolVar(&f.follow, "follow", false, "watch the logs as they grow, until Ctrl-C")
 	flags.BoolVar(&f.complete, "complete", false, "fail for a conversation that is pending too")
 	flags.Var(&f.timeout, "timeout", "the most time for it all, such as 30s or 10m")
-	flags.Var(&f.maxStates, "max-states", "the most states that may explain one conversation (default "+grouped(monitor.DefaultMaxStates)+")")
+	flags.Var(&f.maxStates, "max-states", "the most states that may explain one conversation (default "+grouped(monitor.DefaultMaxStates)+", and fewer with many agents)")
 	f.files.addOutFlag(cmd)
 	cmd.Flag("out").Usage = "write `DIR`/index.html, and conversations as .dot and .svg"
 	flags.Var(&f.files.junit, "junit", "write a JUnit report to `FILE`")

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	aimAfter     = 1_000  // steps of runs that are wholly random
+	aimAfter     = 2_000  // steps of runs that are wholly random
 	mostAttempts = 8      // runs that are aimed at one goal
 	firstSearch  = 15_000 // steps of the job that are searched from its start
 	laterSearch  = 2_000  // and from the middle of a run

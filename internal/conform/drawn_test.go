@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -85,10 +86,10 @@ func (o *obedient) variables() Values {
 func (*obedient) Crash(context.Context, time.Duration) error { return nil }
 func (*obedient) End(context.Context, time.Duration) error   { return nil }
 
-func TestAnAgentThatObeysADrawnJobIsNeverBlamed(t *testing.T) {
+// obey plays each role of some jobs, and demands that most runs come to their end.
+func obey(t *testing.T, jobs []*job.Job) {
 	runs, whole := 0, 0
-	for seed := range *drawnJobs {
-		j := jobgen.Jobs(jobgen.Shape{Moves: 4, Window: 2, Extra: 1, State: true}).Example(seed)
+	for seed, j := range jobs {
 		if j.Roles[0].Rules.Match == pfp.MatchDialogue { // package propstest has an agent that asks and tells
 			continue
 		}
@@ -106,7 +107,7 @@ func TestAnAgentThatObeysADrawnJobIsNeverBlamed(t *testing.T) {
 				agent.trial.improvise(rng, 40)
 				if f := agent.trial.finish(200); f != nil || test.err != nil {
 					text, _ := j.MarshalJSON()
-					t.Fatalf("seed %d, frank %v: %v %+v\n%#v\n%s", seed, agent.frank, test.err, f, agent.truth, text)
+					t.Fatalf("job %d, frank %v: %v %+v\n%#v\n%s", seed, agent.frank, test.err, f, agent.truth, text)
 				}
 				runs++
 				if !agent.trial.abandoned {
@@ -116,7 +117,32 @@ func TestAnAgentThatObeysADrawnJobIsNeverBlamed(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d runs were played to their end", whole, runs)
-	if 3*whole < 2*runs {
+	if 10*whole < 9*runs || runs == 0 {
 		t.Error("that is too few")
 	}
+}
+
+func TestAnAgentThatObeysADrawnJobIsNeverBlamed(t *testing.T) {
+	var jobs []*job.Job
+	for seed := range *drawnJobs {
+		jobs = append(jobs, jobgen.Jobs(jobgen.Shape{Moves: 4, Window: 2, Extra: 1, State: true}).Example(seed))
+	}
+	obey(t, jobs)
+}
+
+func TestAnAgentThatObeysAnExampleIsNeverBlamed(t *testing.T) {
+	paths, _ := filepath.Glob("../../examples/stateful/*.yaml")
+	var jobs []*job.Job
+	for _, path := range paths {
+		file, err := job.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		variants, err := file.Jobs()
+		if err != nil {
+			t.Fatal(err)
+		}
+		jobs = append(jobs, variants...)
+	}
+	obey(t, jobs)
 }

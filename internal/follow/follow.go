@@ -73,6 +73,7 @@ type Follower struct {
 	initial *world.State
 	program *rule.Program
 	shared  map[string]*Fit
+	lastID  int
 }
 
 // New makes a follower for the runs that start from a job's initial state.
@@ -82,6 +83,9 @@ func New(initial *world.State, rules Rules) *Follower {
 
 // Shared is the number of fits that are kept for sharing.
 func (f *Follower) Shared() int { return len(f.shared) }
+
+// Forget lets go of the shared fits. Those that the caller keeps can still be followed.
+func (f *Follower) Forget() { f.shared = map[string]*Fit{} }
 
 // Start gives the set before anything has happened.
 func (f *Follower) Start() Set {
@@ -240,7 +244,8 @@ func (f *Follower) share(fit *Fit) *Fit {
 	if known := f.shared[f.key(fit)]; known != nil {
 		return known
 	}
-	fit.id = len(f.shared)
+	f.lastID++
+	fit.id = f.lastID
 	f.shared[fit.key] = fit
 	return fit
 }

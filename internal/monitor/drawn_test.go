@@ -48,18 +48,24 @@ func linesOf(after *world.State) (lines []line) {
 	return lines
 }
 
-// randomLog is the messages of a random run, and whether that has come to an end.
-func randomLog(start *world.State, rng *rand.Rand) (log []line, final bool) {
-	at := start
+func randomRun(at *world.State, rng *rand.Rand) *world.State {
 	for range 5 + rng.IntN(30) {
 		next := slices.Collect(at.Successors())
 		if len(next) == 0 {
 			break
 		}
 		at = next[rng.IntN(len(next))]
-		log = append(log, linesOf(at)...)
 	}
-	return log, at.Final()
+	return at
+}
+
+// randomLog is the messages of a random run, and whether that has come to an end.
+func randomLog(start *world.State, rng *rand.Rand) (log []line, final bool) {
+	end := randomRun(start, rng)
+	for _, s := range end.History() {
+		log = append(log, linesOf(s)...)
+	}
+	return log, end.Final()
 }
 
 func spoil(log, others []line, rng *rand.Rand) []line {
@@ -206,6 +212,42 @@ func TestDrawnLogsGetTheVerdictOfAPlainSearch(t *testing.T) {
 	t.Log(met)
 	if len(met) < 4 || met[monitor.Violates] == 0 || 2*met[monitor.Unknown] > met[monitor.Finished]+met[monitor.Pending]+met[monitor.Deviates] {
 		t.Errorf("the logs are too alike, or too many are too big: %v", met)
+	}
+}
+
+// With names of its own for agents and with the time of each record, the log of a run is still explained.
+func TestTheTimedLogOfARunNeverDeviates(t *testing.T) {
+	judged := 0
+	for seed := range *drawnJobs {
+		file, err := job.Parse("drawn", document(jobgen.Jobs(jobgen.Shape{Moves: 3, Window: 2, Extra: 2, State: true}).Example(seed)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		j, err := file.Job("", "log={tick: 500ms}")
+		if err != nil {
+			t.Fatal(err)
+		}
+		start, _ := world.Start(j)
+		var log string
+		for _, s := range randomRun(start, rand.New(rand.NewPCG(uint64(seed), 3))).History() {
+			log += strings.ReplaceAll(write("", linesOf(s)), `{"conversation"`, fmt.Sprintf(`{"time":%.1f,"conversation"`, 1.9e9+0.1+float64(s.Tick())/2))
+		}
+		for _, agent := range start.Agents() {
+			log = strings.ReplaceAll(log, fmt.Sprintf(`:%q`, agent), fmt.Sprintf(`:"host-%s"`, agent))
+		}
+		if log == "" {
+			continue
+		}
+		r := judge(t, j, log)[0]
+		if r.Verdict == monitor.Deviates {
+			t.Errorf("seed %d: line %d: %s\n%s%s", seed, r.Line, r.Explanation(), log, document(j))
+		}
+		if r.Verdict != monitor.Unknown {
+			judged++
+		}
+	}
+	if 2*judged < *drawnJobs {
+		t.Errorf("only %d logs were judged", judged)
 	}
 }
 

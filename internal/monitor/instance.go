@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,18 +23,6 @@ type instance struct {
 	nodes    map[string]*node // nil if each conversation is followed apart, so that its states have its own history
 }
 
-// node is the states that could explain a conversation so far.
-type node struct {
-	*instance
-	fits   follow.Set    // just after its last record; empty if no run explains that
-	broken *job.Property // that all of them have violated
-	limit  error         // if there are too many
-
-	after    map[string]*node
-	later    *node
-	findings map[string]*finding // for the end of the log under "", and for each record that deviates here
-}
-
 // judged reports whether a log can show a violation of the property.
 func judged(p *job.Property) bool {
 	return p.Kind.BuiltIn() || p.Kind == job.Always || p.Kind == job.Never
@@ -50,9 +37,9 @@ func (m *Monitor) instance(counts []int, setting string) *instance {
 	}
 	in := &instance{counts: slices.Clone(counts)}
 	m.instances[string(key)] = in
-	settings, limit := []string{"expect=null"}, m.MaxStates
+	settings := []string{"expect=null"}
 	if setting != "" {
-		settings, limit = append(settings, setting), min(limit, mostWhatIfStates)
+		settings = append(settings, setting)
 	}
 	for i, role := range m.job.Roles {
 		if role.Count != counts[i] {
@@ -64,10 +51,15 @@ func (m *Monitor) instance(counts []int, setting string) *instance {
 		in.unjudged = in.err
 		in.job, in.err = m.edited(settings, func(p *job.Property) bool { return p.Kind.BuiltIn() })
 	}
-	if in.err == nil {
-		in.nodes = map[string]*node{}
-		in.err = in.start(limit)
+	if in.err != nil {
+		return in
 	}
+	limit := m.limit(in.job)
+	if setting != "" {
+		limit = min(limit, mostWhatIfStates)
+	}
+	in.nodes = map[string]*node{}
+	in.err = in.start(limit)
 	return in
 }
 
@@ -101,8 +93,12 @@ func (in *instance) start(limit int) error {
 	in.follower = follow.New(initial, follow.Rules{
 		Free: func(world.Step) bool { return true }, Outputs: messagesOf, Marks: violations, Limit: limit, Share: in.nodes != nil,
 	})
-	in.root = in.node(in.follower.Start(), nil)
+	in.plantRoot()
 	return nil
+}
+
+func (in *instance) plantRoot() {
+	in.root = &node{instance: in, fits: in.follower.Start(), isRoot: true}
 }
 
 // apart gives an instance of the same job for one conversation.
@@ -126,141 +122,41 @@ func violations(s *world.State) (indexes []int) {
 	return indexes
 }
 
-func (in *instance) node(fits follow.Set, limit error) *node {
-	n := &node{instance: in, fits: fits, limit: limit}
-	if certain := fits.Certain(); len(certain) > 0 {
-		n.broken = in.job.Properties[certain[0]]
-	}
-	if in.nodes == nil || limit != nil || in.root == nil {
-		return n
-	}
-	key := in.follower.Key(fits)
-	if in.nodes[key] == nil {
-		in.nodes[key] = n
-	}
-	return in.nodes[key]
-}
-
-// ends reports whether there is no point in going on from a node.
-func (n *node) ends() bool { return len(n.fits) == 0 || n.broken != nil && n != n.root }
-
-// closed gives all the states that the conversation can be in when its next record comes.
-func (n *node) closed(ctx context.Context) (follow.Set, error) {
-	if n.job.Log.Tick > 0 && n != n.root {
-		return n.follower.Close(ctx, n.fits)
-	}
-	return n.follower.Wait(ctx, n.fits)
-}
-
-// advance makes the node that something leads to. Its error is that of the context.
-func (n *node) advance(ctx context.Context, step func(closed follow.Set) follow.Set) (*node, error) {
-	closed, err := n.closed(ctx)
-	if _, tooMany := errors.AsType[*follow.LimitError](err); tooMany {
-		return n.node(nil, err), nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return n.node(step(closed), nil), nil
-}
-
-// wait lets ticks pass, and gives the node after as many as can, with that number.
-func (n *node) wait(ctx context.Context, ticks uint32) (_ *node, passed uint32, err error) {
-	for ; passed < ticks && n.limit == nil; passed++ {
-		if n.later == nil {
-			if n.later, err = n.advance(ctx, n.follower.Tick); err != nil {
-				return nil, 0, err
-			}
-		}
-		switch {
-		case len(n.later.fits) == 0 && n.later.limit == nil:
-			return n, passed, nil
-		case n.later == n || n.nodes == nil && n.follower.Key(n.later.fits) == n.follower.Key(n.fits):
-			return n.later, ticks, nil // time has run out
-		}
-		n = n.later
-	}
-	return n, ticks, nil
-}
-
-// step gives the node after an entry.
-func (m *Monitor) step(ctx context.Context, n *node, c *conversation, e entry) (*node, error) {
-	n, passed, err := n.wait(ctx, e.ticks)
-	switch {
-	case err != nil || n.limit != nil:
-		return n, err
-	case passed < e.ticks:
-		return n.later, nil
-	}
-	key := m.edge(c, e)
-	if next := n.after[string(key)]; next != nil {
-		return next, nil
-	}
-	seen := m.output(c, e, n.job)
-	next, err := n.advance(ctx, func(closed follow.Set) follow.Set { return n.follower.See(closed, seen, nil) })
-	if err != nil {
-		return nil, err
-	}
-	if n.after == nil {
-		n.after = map[string]*node{}
-	}
-	n.after[string(key)] = next
-	return next, nil
-}
-
-// edge spells out an entry's message. It is valid until the monitor's scratch space is next used.
-func (m *Monitor) edge(c *conversation, e entry) []byte {
-	m.scratch.values = m.numbers(c, e, m.scratch.values[:0])
-	m.scratch.key = appendNumbers(append(append(m.scratch.key[:0], m.shapes[e.shape].message.Name...), 0), m.scratch.values...)
-	return m.scratch.key
-}
-
-// walk follows entries from the start until one is at fault. It gives the last two nodes, and how many entries it took.
-func (m *Monitor) walk(ctx context.Context, in *instance, c *conversation, entries []entry) (before, at *node, done int, err error) {
-	before, at = in.root, in.root
-	for ; done < len(entries) && err == nil && !at.ends(); done++ {
-		before = at
-		at, err = m.step(ctx, before, c, entries[done])
-	}
-	return before, at, done, err
-}
-
-// catchUp follows the entries that have come since the last time. If new agents change what the earlier ones meant, it
-// starts again, or unless it is thorough leaves all that for later.
-func (m *Monitor) catchUp(ctx context.Context, c *conversation, thorough bool) error {
-	if c.recast && (!m.cast(c) || c.at != nil && !slices.Equal(c.at.counts, m.counts(c))) {
-		c.at = nil
-	}
-	if c.at == nil {
-		if c.done > 0 && !thorough {
-			return nil
-		}
-		m.makeRoom()
-		c.at, c.done = m.instance(m.counts(c), "").root, 0
-	}
-	for c.at != nil && int(c.done) < len(c.entries) && !c.at.ends() {
-		next, err := m.step(ctx, c.at, c, c.entries[c.done])
-		if err != nil {
-			return err
-		}
-		c.at = next
-		c.done++
-	}
-	return nil
-}
-
-// makeRoom forgets all that has been learned, if it has come to take much memory.
-func (m *Monitor) makeRoom() {
-	states := 0
+// makeRoom forgets what has been learned, if that has come to take much memory. All conversations but one will then be
+// followed again from their start.
+func (m *Monitor) makeRoom(spared *conversation) {
+	const mostLoad = 3 // times the states that a set may have
+	load := 0.0
 	for _, in := range m.instances {
-		if in.follower != nil {
-			states += in.follower.Shared()
+		if in.err == nil {
+			load += float64(in.follower.Shared()) / float64(m.limit(in.job))
 		}
 	}
-	if states > max(2*m.MaxStates, mostWhatIfStates) {
-		clear(m.instances)
-		for _, c := range m.order {
+	if load <= mostLoad {
+		return
+	}
+	for _, in := range m.instances {
+		if in.err == nil {
+			in.follower.Forget()
+			in.nodes = map[string]*node{}
+			in.plantRoot()
+		}
+	}
+	for _, c := range m.order {
+		if c != spared {
 			c.at = nil
 		}
 	}
+}
+
+// limit is the most states that may explain a conversation. Unless the user has said, it is lower where each is large.
+func (m *Monitor) limit(j *job.Job) int {
+	if m.MaxStates > 0 {
+		return m.MaxStates
+	}
+	agents := 0
+	for _, role := range j.Roles {
+		agents += role.Count
+	}
+	return min(DefaultMaxStates, max(1, 4*DefaultMaxStates/agents/1000)*1000)
 }

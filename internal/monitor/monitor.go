@@ -15,12 +15,12 @@ import (
 	"github.com/sccheck/sccheck/job"
 )
 
-// DefaultMaxStates is the usual limit on the states that could explain one conversation.
+// DefaultMaxStates is the usual limit on the states that could explain one conversation of up to four agents.
 const DefaultMaxStates = 100_000
 
 // Options say how to monitor, and whom to tell.
 type Options struct {
-	MaxStates int
+	MaxStates int // 0 for the default
 	// Unread is told of each record that cannot be read.
 	Unread func(error)
 	// Alert, if not nil, is told of a fault as soon as its record has been read. An agent that appears later can change
@@ -71,7 +71,6 @@ func New(j *job.Job, opts Options) (*Monitor, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts.MaxStates = cmp.Or(opts.MaxStates, DefaultMaxStates)
 	m := &Monitor{
 		Options: opts, job: j, mapping: newMapping(j), givenRoles: map[string]int{}, looserBounds: looserBounds(j),
 		instances: map[string]*instance{}, conversations: map[string]*conversation{}, alerted: map[*conversation]bool{},

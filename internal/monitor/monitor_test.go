@@ -174,6 +174,27 @@ func TestALimitIsNamed(t *testing.T) {
 	}
 }
 
+func TestForgettingChangesNoVerdict(t *testing.T) {
+	var log strings.Builder
+	for _, message := range []string{"put", "put", "got", "got"} {
+		for k := range 40 {
+			fmt.Fprintf(&log, `{"conversation":%d,"message":%q,"with":{"k":%d}}`+"\n", k, message, k)
+		}
+	}
+	log.WriteString(`{"conversation":7,"message":"got","with":{"k":7}}`)
+	j := load(t, `
+roles: {a: 1, b: 1}
+messages: {got: {from: b, to: a, with: {k: 0..39}}}
+moves: {put: {by: a, to: b, with: {k: 0..39}, times: 2}, take: {by: b, on: put, then: send got(k = put.k)}}
+properties: {any: {possible: true}}`)
+	m, _ := read(t, j, log.String(), monitor.Options{MaxStates: 5})
+	for r := range m.Results(t.Context(), "") {
+		if r.Conversation == "7" && r.Line != 161 || r.Conversation != "7" && r.Verdict != monitor.Finished {
+			t.Errorf("%+v", r)
+		}
+	}
+}
+
 func FuzzLog(f *testing.F) {
 	jobs := []*job.Job{load(f, payment), load(f, poll), load(f, election), load(f, ping)}
 	f.Add(uint8(0), records(pay+charge+charged+"paid api web"))

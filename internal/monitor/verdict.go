@@ -63,7 +63,6 @@ type finding struct {
 
 // judge gives the verdict on a conversation as it stands. Its error is that of the context.
 func (m *Monitor) judge(ctx context.Context, c *conversation) (Result, error) {
-	m.makeRoom()
 	if err := m.catchUp(ctx, c, true); err != nil {
 		return Result{}, err
 	}
@@ -74,6 +73,7 @@ func (m *Monitor) judge(ctx context.Context, c *conversation) (Result, error) {
 	if err := m.tryOtherCastings(ctx, c); err != nil {
 		return Result{}, err
 	}
+	m.makeRoom(c)
 	f, at, err := m.find(ctx, c, in)
 	if err != nil {
 		return Result{}, err
@@ -186,7 +186,7 @@ func (m *Monitor) Draw(ctx context.Context, r Result) *report.Run {
 	if r.Verdict == Unknown || c.at == nil && m.catchUp(ctx, c, true) != nil {
 		return nil
 	}
-	f, _, err := m.find(ctx, c, c.at.apart(m.MaxStates))
+	f, _, err := m.find(ctx, c, c.at.apart(m.limit(c.at.job)))
 	if err != nil || f.fit == nil {
 		return nil
 	}

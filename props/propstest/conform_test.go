@@ -58,7 +58,7 @@ func TestAnAgentThatObeysAKnownJobPasses(t *testing.T) {
 	}
 	for _, e := range entries {
 		if strings.HasPrefix(e.Name, "stateful/") {
-			continue // the obedient agent keeps no variables
+			continue // this obedient agent keeps no variables; that of internal/conform plays these
 		}
 		file, err := job.Load(e.Path)
 		if err != nil {

@@ -53,8 +53,7 @@ func (o *obedient) copies(f expr.Func, c *job.Commitment, r *pfp.Record) int {
 		n[held.Status]++
 	}
 	condition := r.Condition(o.instance(c, r))
-	//exhaustive:ignore // only the queries on commitments of jobs without state
-	return map[expr.Func]int{
+	return [...]int{
 		expr.Active: n[model.Active], expr.Fulfilled: n[model.Fulfilled], expr.Violated: n[model.Violated],
 		expr.Accepted: n[model.Active] + n[model.Fulfilled] + n[model.Violated], expr.Cancelled: n[model.Cancelled],
 		expr.Performed: one(condition == model.Performed), expr.Failed: one(condition == model.Failed),
