@@ -32,15 +32,21 @@ var (
 )
 
 // ExitError says that the process ended, or closed its standard output.
-type ExitError struct{ How string }
+type ExitError struct {
+	How string
+	// Unheard says that it failed without reading the last line, as an interpreter does that cannot load its script.
+	Unheard bool
+}
 
 func (e *ExitError) Error() string { return e.How }
 
 // Process is a running command. One goroutine at a time may use it.
 type Process struct {
 	cmd     *exec.Cmd
-	pipes   []*os.File  // our ends: its standard input, output and error
-	answers chan []byte // closed when its output ends, with flooded set before that
+	pipes   []*os.File    // our ends: its standard input, output and error
+	input   *os.File      // its own end of its standard input, which keeps what it has not read
+	written chan struct{} // closed once the last line is in that pipe
+	answers chan []byte   // closed when its output ends, with flooded set before that
 	flooded bool
 	exited  chan struct{}
 	killed  chan struct{}
@@ -66,7 +72,8 @@ func Start(command []string) (_ *Process, err error) {
 			return nil, err
 		}
 		if i == 0 {
-			r, w = w, r
+			p.pipes, theirs[i], p.input = append(p.pipes, w), r, r
+			continue
 		}
 		defer w.Close()
 		p.pipes, theirs[i] = append(p.pipes, r), w
@@ -102,7 +109,12 @@ func (p *Process) read() {
 // or that of the context.
 func (p *Process) Ask(ctx context.Context, line []byte, limit time.Duration) ([]byte, error) {
 	// The write can block. A process that does not read shows as one that does not answer.
-	go func() { _, _ = p.pipes[0].Write(line) }()
+	written := make(chan struct{})
+	p.written = written
+	go func() {
+		defer close(written)
+		_, _ = p.pipes[0].Write(line)
+	}()
 	select {
 	case answer, open := <-p.answers:
 		switch {
@@ -128,12 +140,23 @@ func (p *Process) ending() error {
 	select {
 	case <-p.exited:
 		if code := p.cmd.ProcessState.ExitCode(); code >= 0 {
-			return &ExitError{fmt.Sprint("exits with status ", code)}
+			return &ExitError{How: fmt.Sprint("exits with status ", code), Unheard: code != 0 && p.leftInput()}
 		}
-		return &ExitError{fmt.Sprintf("exits (%s)", p.cmd.ProcessState)}
+		return &ExitError{How: fmt.Sprintf("exits (%s)", p.cmd.ProcessState)}
 	case <-time.After(10 * settle):
-		return &ExitError{"closes its standard output"}
+		return &ExitError{How: "closes its standard output"}
 	}
+}
+
+// leftInput reports whether a process that has exited left some of its input unread.
+func (p *Process) leftInput() bool {
+	select {
+	case <-p.written:
+	case <-time.After(10 * settle): // the pipe is full
+	}
+	_ = p.pipes[0].Close() // so that the read cannot block
+	n, _ := p.input.Read(make([]byte, 1))
+	return n > 0
 }
 
 // Surplus gives a line that the process has written unasked. If patient, it waits a moment for one.
@@ -170,7 +193,7 @@ func (p *Process) Kill() {
 }
 
 func (p *Process) closePipes() {
-	for _, pipe := range p.pipes {
+	for _, pipe := range append(p.pipes, p.input) {
 		_ = pipe.Close() // nothing that was written matters any more
 	}
 }

@@ -124,8 +124,8 @@ func (c *Command) unanswered(e eventLine, limit time.Duration, err error) error 
 	switch {
 	case errors.Is(err, child.ErrFlood):
 		return c.broken("the agent has written %v after the event %s\n%s", err, e.name(), oneLineEach)
-	case exited && !c.answered:
-		return c.broken("cannot start %s: it %s before its first answer", c.words[0], exit.How)
+	case exited && exit.Unheard && !c.answered:
+		return c.broken("cannot start %s: it %s before it reads its first event", c.words[0], exit.How)
 	}
 	c.kill()
 	switch {

@@ -52,7 +52,7 @@ func newCoverage(st *stage) *coverage {
 // marks gives the move of the agent's that led to a state, unless it has been seen before.
 func (c *coverage) marks(after *world.State) []int {
 	e := after.Event()
-	if e.Move == nil || e.Step.Agent != c.self {
+	if e.Move == nil || !c.chooses(e.Step.Agent, e.Move.Name) {
 		return nil
 	}
 	if i := slices.Index(c.job.Moves, e.Move); !c.moves[i].seen {

@@ -48,6 +48,11 @@ func (k *cueKind) UnmarshalText(text []byte) error {
 
 func (c Cue) is(kinds ...world.Kind) bool { return slices.Contains(kinds, world.Kind(c.Kind)) }
 
+// opening is as much of the cue's step as tells whose it is.
+func (c Cue) opening() world.Step {
+	return world.Step{Kind: world.Kind(c.Kind), Agent: c.Agent, Move: c.Move}
+}
+
 var tickCue = Cue{Kind: cueKind(world.Tick)}
 
 // cueOf names the step that led to a state.
@@ -61,7 +66,7 @@ func (st *stage) cueOf(after *world.State) Cue {
 	c.Nth = slices.IndexFunc(c.openings(after.Previous()), func(o world.Step) bool {
 		return o.Message == e.Step.Message && o.Part == e.Step.Part && o.Token == e.Step.Token
 	})
-	if e.Step.Agent != st.self {
+	if !st.chooses(c.Agent, c.Move) {
 		c.Handler, c.With = e.Step.Handler, st.parametersOf(e.Step)
 	}
 	return c
@@ -108,7 +113,7 @@ func (st *stage) outcomes(s *world.State, c Cue) (all []*world.State) {
 		return nil
 	}
 	for _, step := range s.Ways(openings[c.Nth]) {
-		if c.Agent != st.self && (step.Handler != c.Handler || st.parametersOf(step) != c.With) {
+		if !st.chooses(c.Agent, c.Move) && (step.Handler != c.Handler || st.parametersOf(step) != c.With) {
 			continue
 		}
 		if after, err := s.Apply(step); err == nil && st.picked(after, c.Pick) {

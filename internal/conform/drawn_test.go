@@ -34,7 +34,7 @@ func (o *obedient) Answer(_ context.Context, e Event, _ time.Duration) (Answer, 
 	answer := Answer{Deeds: o.frank}
 	pick := 0
 	if e.Kind == Start {
-		o.truth, o.cues = o.start, 0
+		o.truth, o.cues, o.deeds = o.start, 0, o.frank
 	}
 	for ; e.Kind != Start && o.cues < len(o.trial.script); o.cues++ {
 		cue := o.trial.script[o.cues]

@@ -162,14 +162,19 @@ func (t *trial) heedCommitments(held []Commitment) bool {
 	held = slices.DeleteFunc(slices.Clone(held), func(c Commitment) bool { return c.Status == model.Cancelled })
 	for i, c := range held {
 		name, _, _ := strings.Cut(c.Name, "(")
-		if known := t.job.Commitment(name); known != nil && c.Peer == "" {
-			other := known.Debtor
-			if other == t.role {
-				other = known.Creditor
-			}
-			if other.Count == 1 {
-				held[i].Peer = string(other.Agent(0))
-			}
+		known := t.job.Commitment(name)
+		if known == nil {
+			continue
+		}
+		other := known.Debtor
+		if other == t.role {
+			other = known.Creditor
+		}
+		if c.Peer == "" && other.Count == 1 {
+			held[i].Peer = string(other.Agent(0))
+		}
+		if !t.knowsStatus(known) {
+			held[i].Status = model.Inactive
 		}
 	}
 	// The accepted copies of one instance share a condition, so they have one status.
@@ -208,7 +213,7 @@ func (t *trial) accepted(s *world.State) (copies []Commitment) {
 // heedSilence fails the agent if the others could let a tick pass now, and in every fit the agent forbids it.
 func (t *trial) heedSilence() {
 	for _, fit := range t.fits {
-		if t.follower.Idle(fit) || t.follower.TickObstacle(fit) == nil || t.othersHoldTime(fit) {
+		if t.follower.TickObstacle(fit) == nil || t.othersHoldTime(fit) || t.follower.Idle(fit) {
 			return
 		}
 	}

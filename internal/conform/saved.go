@@ -78,7 +78,7 @@ func (st *stage) lacking(c Cue) string {
 		}
 	}
 	switch {
-	case c.Nth < 0 || c.Pick < 0 || st.owns(world.Step{Kind: world.Kind(c.Kind), Agent: c.Agent}):
+	case c.Nth < 0 || c.Pick < 0 || st.owns(c.opening()):
 		return "no such step of the others"
 	case c.is(world.Crash) && (c.Agent == "" || st.start.Role(c.Agent).Crash == nil):
 		return fmt.Sprintf("no crashes of %q", c.Agent)

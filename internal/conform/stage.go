@@ -58,6 +58,8 @@ type stage struct {
 	crashes   int // of the agent, in all trials
 
 	abandonments  [undecided + 1]int
+	standIns      map[string]bool // see [stage.standInDeeds]
+	deeds         bool            // the agent reports its deeds, and hears of its peers'
 	withheldDeeds bool
 	noCrashes     bool  // the agent has no way to crash
 	err           error // that ends the test
@@ -101,21 +103,11 @@ func New(ctx context.Context, j *job.Job, r *job.Role, agent Agent, opts Options
 			}
 		}
 	}
-	st.coverage = newCoverage(st)
+	st.standIns, st.coverage = st.standInDeeds(), newCoverage(st)
 	return Test{st}, nil
 }
 
 func (st *stage) halted() bool { return st.err != nil || st.ctx.Err() != nil }
-
-// readsCondition reports whether what the agent may do depends on a deed.
-func (st *stage) readsCondition(c *job.Commitment) bool {
-	for _, r := range st.program.Rules {
-		if r.By == st.role && r.Reads.Has(rule.Condition, st.program.Commitment(c)) {
-			return true
-		}
-	}
-	return false
-}
 
 // Agent names the one under test.
 func (t Test) Agent() model.AgentID { return t.self }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sccheck/sccheck/internal/follow"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -25,7 +26,6 @@ type trial struct {
 	fits     follow.Set // closed
 	shown    follow.Set // those of the fits that the agent can have been in when it last answered
 	ids      ids
-	deeds    bool // the agent reports its deeds, and hears of its peers'
 	spared   bool // the agent does not crash in this run
 
 	script    Script // that has been played
@@ -49,19 +49,20 @@ func (st *stage) begin() *trial {
 
 // owns reports whether it is for the agent to take a step.
 func (st *stage) owns(step world.Step) bool {
-	return step.Agent == st.self && !isNetwork(step.Kind) && step.Kind != world.Crash && step.Kind != world.Restart
+	return st.chooses(step.Agent, step.Move) && !isNetwork(step.Kind) && step.Kind != world.Crash && step.Kind != world.Restart
 }
 
-// outputs is how a step of the agent's can show. A deed may stay unseen, unless the agent has promised otherwise.
-func (t *trial) outputs(after *world.State) [][]follow.Output {
+// chooses reports whether the choices in a step with this agent and move are those of the agent under test.
+func (st *stage) chooses(agent model.AgentID, move string) bool {
+	return agent == st.self && !st.standsIn(move)
+}
+
+// outputs is what shows of a step: the agent's messages, and its deeds if it reports those.
+func (t *trial) outputs(after *world.State) []follow.Output {
 	if after.Event().Step.Agent != t.self {
-		return [][]follow.Output{nil}
+		return nil
 	}
-	outputs := follow.OutputsOf(after)
-	if len(outputs) > 0 && outputs[0].Kind == follow.Deed && !t.deeds {
-		return [][]follow.Output{outputs, outputs[1:]}
-	}
-	return [][]follow.Output{outputs}
+	return slices.DeleteFunc(follow.OutputsOf(after), func(o follow.Output) bool { return o.Kind == follow.Deed && !t.deeds })
 }
 
 // at stands for all the fits, in what they have in common.
@@ -134,7 +135,7 @@ func (t *trial) step(c Cue) (next follow.Set, seen []Message) {
 			if c.Agent != t.self {
 				t.ids.name(after.Event().Sent, t.seenSteps)
 			}
-			next = append(next, t.follower.Step(fit, after)...)
+			next = append(next, t.follower.Step(fit, after))
 		}
 		incoming := t.incoming(outcomes[0])
 		if i > 0 && !reflect.DeepEqual(seen, incoming) {
@@ -145,20 +146,12 @@ func (t *trial) step(c Cue) (next follow.Set, seen []Message) {
 	return next, seen
 }
 
-// allowed is false for a step that this agent could not be told of, though it bears on what the agent may do.
+// allowed is false for a step that cannot be played with this agent, whatever the state.
 func (t *trial) allowed(c Cue) bool {
 	if c.is(world.Crash) && c.Agent == t.self {
 		return !t.noCrashes && !t.spared
 	}
-	m := t.job.Move(c.Handler)
-	if c.is(world.Do) {
-		m = t.job.Move(c.Move)
-	}
-	if m == nil || m.Do == nil || c.Peer != t.self || !t.readsCondition(m.Do.Commitment) {
-		return true
-	}
-	t.withheldDeeds = t.withheldDeeds || !t.deeds
-	return t.deeds && !t.at().Down(t.self)
+	return !t.owns(c.opening()) && t.allowsDeed(c)
 }
 
 // othersHoldTime reports whether anything but the agent forbids the next tick.

@@ -35,7 +35,7 @@ func (n ids) name(sent []world.Packet, number int) {
 func (t *trial) incoming(s *world.State) (seen []Message) {
 	e := s.Event()
 	if e.Step.Agent == t.self {
-		if e.Step.Kind != world.Lose && e.Step.Peer != "" && !e.Vanished {
+		if (e.Step.Kind == world.Deliver || e.Step.Kind == world.Duplicate) && !e.Vanished {
 			seen = append(seen, t.arrival(s, e.Packet))
 		}
 		return seen
@@ -149,6 +149,8 @@ func (t *trial) outgoing(m Message) (o follow.Output, err error) {
 		return o, fmt.Errorf("it is a move of role %s", from.Name)
 	case from != t.role:
 		return o, fmt.Errorf("it is a message from role %s", from.Name)
+	case o.Kind == follow.Deed && !t.deeds:
+		return o, errors.New(`it is a deed, and the agent has not answered the event start with "deeds": true`)
 	case o.To == "" && to.Count > 1:
 		return o, fmt.Errorf("it needs %s, since role %s has several agents", t.PeerField, to.Name)
 	case o.To == "":

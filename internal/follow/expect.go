@@ -1,10 +1,9 @@
 package follow
 
 import (
-	"cmp"
-
 	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/world"
 )
 
 // Expected is an output that could come next.
@@ -31,11 +30,9 @@ func (f *Follower) Expect(closed Set) (all []Expected) {
 	}
 	for _, fit := range closed {
 		add(fit.Unseen, false)
-		for _, s := range f.expand(fit).sayings {
-			m := fit.State.Job().Move(cmp.Or(s.step.Handler, s.step.Move))
-			if !fit.Owes(s.step.Agent) {
-				add(s.outputs, m.Urgency == job.Optional)
-			}
+		for after, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return !fit.Owes(opening.Agent) }) {
+			m := after.Event().Move
+			add(outputs, m != nil && m.Urgency == job.Optional)
 		}
 	}
 	return all

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/english"
@@ -20,8 +21,8 @@ import (
 type Rules struct {
 	// Free tells, from their openings, the steps that the system takes by itself. It is not asked about ticks.
 	Free func(opening world.Step) bool
-	// Outputs gives the ways in which the step that led to a state may show. A way with no outputs hides the step.
-	Outputs func(after *world.State) [][]Output
+	// Outputs gives what shows of the step that led to a state. A step with none is hidden; a free [world.Say] never is.
+	Outputs func(after *world.State) []Output
 	// Marks numbers the things of note in a state or its last step. A fit keeps all that its run has met.
 	Marks func(after *world.State) []int
 	// Identity, if not nil, spells out what must keep two states apart though they have the same future.
@@ -41,23 +42,10 @@ type Fit struct {
 
 	id            int    // among those that are shared
 	stateKey, key string // made when first needed
-	next          *successors
+	expanded      bool
+	hidden        Set             // where its hidden steps lead, once it is expanded
 	later         *Fit            // after a tick, or else
 	timeHeld      *world.Obstacle // why none can pass; neither is set until it is asked for
-}
-
-// successors is where a fit's free steps lead, worked out once.
-type successors struct {
-	hidden  []*Fit
-	sayings []saying
-}
-
-// saying is a free step that shows.
-type saying struct {
-	step    world.Step
-	way     int // among the ways in which it may show
-	outputs []Output
-	after   *Fit // nil until it is needed; none of its outputs has been seen
 }
 
 // LimitError says that too many states could explain what was seen.
@@ -92,12 +80,9 @@ func (f *Follower) Start() Set {
 	return Set{f.share(f.enter(&Fit{}, f.initial, nil))}
 }
 
-// Step gives the fits after a step that is not free, which the caller has applied to a fit's state.
-func (f *Follower) Step(from *Fit, after *world.State) (next Set) {
-	for _, outputs := range f.rules.Outputs(after) {
-		next = append(next, f.share(f.enter(from, after, outputs)))
-	}
-	return next
+// Step gives the fit after a step that the caller has applied to a fit's state. None of its outputs has been seen.
+func (f *Follower) Step(from *Fit, after *world.State) *Fit {
+	return f.share(f.enter(from, after, f.rules.Outputs(after)))
 }
 
 // Close adds all that hidden steps lead to while no time passes. The fits with the fewest such steps come first. Its
@@ -117,7 +102,7 @@ func (f *Follower) close(ctx context.Context, set Set, ticking bool) (Set, error
 			return nil, err
 		}
 		fit := closed.fits[i]
-		for _, next := range f.expand(fit).hidden {
+		for _, next := range f.expand(fit) {
 			closed.add(next)
 		}
 		if ticking && f.TickObstacle(fit) == nil {
@@ -154,8 +139,10 @@ func (f *Follower) TickObstacle(fit *Fit) *world.Obstacle {
 
 // Idle reports whether no free step is possible in a fit.
 func (f *Follower) Idle(fit *Fit) bool {
-	next := f.expand(fit)
-	return len(next.hidden)+len(next.sayings) == 0
+	for range f.freeSteps(fit, func(world.Step) bool { return true }) {
+		return false
+	}
+	return true
 }
 
 // See gives the fits that follow a closed set when an output is seen. If accept is not nil, it has the last word on
@@ -175,46 +162,45 @@ func (f *Follower) See(closed Set, seen Output, accept func(*Fit, Output) bool) 
 			strike(fit)
 			continue
 		}
-		sayings := f.expand(fit).sayings
-		for i := range sayings {
-			if k := firstTo(sayings[i].outputs, seen); k >= 0 && sayings[i].outputs[k].Same(seen) {
-				strike(f.say(fit, &sayings[i]))
+		for after, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return f.mayMake(opening, seen) }) {
+			if i := firstTo(outputs, seen); i >= 0 && outputs[i].Same(seen) {
+				strike(f.enter(fit, after, outputs))
 			}
 		}
 	}
 	return next.fits
 }
 
-// say takes a saying's step again, since to keep the state after each would take most of the memory.
-func (f *Follower) say(from *Fit, s *saying) *Fit {
-	if s.after == nil {
-		after := must(from.State.Apply(s.step))
-		s.after = f.share(f.enter(from, after, f.rules.Outputs(after)[s.way]))
+// expand gives the fits that one hidden step leads to. Steps that show are worked out only when they are looked for:
+// they are the most, and few of them are ever seen.
+func (f *Follower) expand(fit *Fit) Set {
+	if fit.expanded {
+		return fit.hidden
 	}
-	return s.after
+	fit.expanded = true
+	for after, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return opening.Kind != world.Say }) {
+		if len(outputs) == 0 {
+			fit.hidden = append(fit.hidden, f.share(f.enter(fit, after, nil)))
+		}
+	}
+	return fit.hidden
 }
 
-func (f *Follower) expand(fit *Fit) *successors {
-	if fit.next != nil {
-		return fit.next
-	}
-	fit.next = &successors{}
-	for _, opening := range fit.State.Openings() {
-		if opening.Kind == world.Tick || !f.rules.Free(opening) {
-			continue
-		}
-		for _, step := range fit.State.Ways(opening) {
-			after := must(fit.State.Apply(step))
-			for way, outputs := range f.rules.Outputs(after) {
-				if len(outputs) == 0 {
-					fit.next.hidden = append(fit.next.hidden, f.share(f.enter(fit, after, nil)))
-				} else {
-					fit.next.sayings = append(fit.next.sayings, saying{step: step, way: way, outputs: outputs})
+// freeSteps yields the state after each free step that completes a wanted opening, and what shows of the step.
+func (f *Follower) freeSteps(fit *Fit, wanted func(opening world.Step) bool) iter.Seq2[*world.State, []Output] {
+	return func(yield func(*world.State, []Output) bool) {
+		for _, opening := range fit.State.Openings() {
+			if opening.Kind == world.Tick || !wanted(opening) || !f.rules.Free(opening) {
+				continue
+			}
+			for _, step := range fit.State.Ways(opening) {
+				after := must(fit.State.Apply(step))
+				if !yield(after, f.rules.Outputs(after)) {
+					return
 				}
 			}
 		}
 	}
-	return fit.next
 }
 
 func must(s *world.State, err error) *world.State {

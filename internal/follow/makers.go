@@ -67,6 +67,15 @@ func peersOf(s *world.State, m *job.Move, seen Output) []model.AgentID {
 	return slices.DeleteFunc(s.Agents(), func(id model.AgentID) bool { return s.Role(id) != m.To || id == seen.From })
 }
 
+// mayMake is false for most openings whose steps cannot make an output, and for none whose steps can.
+func (f *Follower) mayMake(opening world.Step, o Output) bool {
+	if opening.Agent != o.From || opening.Kind != world.Say {
+		return opening.Agent == o.From
+	}
+	m := f.program.Job.Move(opening.Move)
+	return f.makes(m, o) && (m.Name != o.Name || opening.Peer == o.To)
+}
+
 // makes reports whether a move can have outputs of that name.
 func (f *Follower) makes(m *job.Move, o Output) bool {
 	return m.Name == o.Name || slices.ContainsFunc(m.Then, func(s job.Statement) bool { return f.sends(s, o.Name) != nil })

@@ -129,9 +129,9 @@ func (f *Follower) prospects(fit *Fit, agent model.AgentID) [][]Output {
 		return [][]Output{fit.Unseen}
 	}
 	var all [][]Output
-	for _, s := range f.expand(fit).sayings {
-		if s.outputs[0].From == agent {
-			all = append(all, s.outputs)
+	for _, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return opening.Agent == agent }) {
+		if len(outputs) > 0 {
+			all = append(all, outputs)
 		}
 	}
 	return all

@@ -48,11 +48,7 @@ func ending(ctx context.Context, n *node) (*finding, error) {
 		return nil, err
 	}
 	if finals := closed.Keep((*follow.Fit).Final); len(finals) > 0 {
-		f := &finding{verdict: Finished, fit: finals[0]}
-		if certain := finals.Certain(); len(certain) > 0 {
-			f.cause = fmt.Sprintf("Every way to end from there violates %s.", n.job.Properties[certain[0]].Name)
-		}
-		return f, nil
+		return finished(n, finals), nil
 	}
 	f := &finding{verdict: Pending, fit: n.fits[0], cause: "No run can end there, and none can go on."}
 	expected := n.follower.Expect(closed)
@@ -68,6 +64,22 @@ func ending(ctx context.Context, n *node) (*finding, error) {
 		f.cause = fmt.Sprintf("Next, %s.", follow.Alternatives(debts))
 	}
 	return f, nil
+}
+
+// finished tells what is amiss with all the ways in which a conversation can end, if anything is.
+func finished(n *node, finals follow.Set) *finding {
+	fit := slices.MinFunc(finals, func(a, b *follow.Fit) int { return len(a.Unseen) - len(b.Unseen) })
+	var remarks, missing []string
+	for _, o := range fit.Unseen {
+		missing = append(missing, o.String())
+	}
+	if len(missing) > 0 {
+		remarks = append(remarks, fmt.Sprintf("The log ends without %s, which the job sends in one step with an earlier record.", english.And(missing)))
+	}
+	if certain := finals.Certain(); len(certain) > 0 {
+		remarks = append(remarks, fmt.Sprintf("Every way to end from there violates %s.", n.job.Properties[certain[0]].Name))
+	}
+	return &finding{verdict: Finished, cause: strings.Join(remarks, "\n"), fit: fit}
 }
 
 func violation(n *node) *finding {

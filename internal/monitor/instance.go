@@ -16,7 +16,7 @@ import (
 type instance struct {
 	job      *job.Job
 	err      error // why the job cannot have these numbers of agents; the rest is then unset
-	unjudged error // why it cannot have them and its own properties too, which have been left out
+	unjudged error // why it cannot have them and all its properties too; those that it cannot are left out
 	counts   []int
 	follower *follow.Follower
 	root     *node
@@ -49,7 +49,7 @@ func (m *Monitor) instance(counts []int, setting string) *instance {
 	in.job, in.err = m.edited(settings, judged)
 	if in.err != nil {
 		in.unjudged = in.err
-		in.job, in.err = m.edited(settings, func(p *job.Property) bool { return p.Kind.BuiltIn() })
+		in.job, in.err = m.edited(settings, func(p *job.Property) bool { return judged(p) && m.canRead(p, settings) })
 	}
 	if in.err != nil {
 		return in
@@ -63,7 +63,13 @@ func (m *Monitor) instance(counts []int, setting string) *instance {
 	return in
 }
 
-// edited gives the job with some settings, and only some of its properties. The others would add states for nothing.
+// canRead reports whether a property is valid under some settings.
+func (m *Monitor) canRead(p *job.Property, settings []string) bool {
+	_, err := m.edited(settings, func(q *job.Property) bool { return q == p })
+	return err == nil
+}
+
+// edited gives the job with some settings, and only some of its own properties. The others would add states for nothing.
 func (m *Monitor) edited(settings []string, keep func(*job.Property) bool) (*job.Job, error) {
 	filler := "true_" // a job must have some property
 	for m.job.Property(filler) != nil {
@@ -71,7 +77,7 @@ func (m *Monitor) edited(settings []string, keep func(*job.Property) bool) (*job
 	}
 	settings = append(slices.Clone(settings), "properties."+filler+"={possible: true}")
 	for _, p := range m.job.Properties {
-		if !keep(p) {
+		if !p.Kind.BuiltIn() && !keep(p) {
 			settings = append(settings, "properties."+p.Name+"=null")
 		}
 	}
@@ -109,8 +115,8 @@ func (in *instance) apart(limit int) *instance {
 }
 
 // messagesOf gives what a log has of a step. Deeds, asks and tells are hidden.
-func messagesOf(after *world.State) [][]follow.Output {
-	return [][]follow.Output{slices.DeleteFunc(follow.OutputsOf(after), func(o follow.Output) bool { return o.Kind != follow.Message })}
+func messagesOf(after *world.State) []follow.Output {
+	return slices.DeleteFunc(follow.OutputsOf(after), func(o follow.Output) bool { return o.Kind != follow.Message })
 }
 
 func violations(s *world.State) (indexes []int) {

@@ -83,6 +83,11 @@ moves:
   close:  {by: chair, when: "all(received(vote, v) for v in voter)", then: send done to all}
 properties: {few: {always: chair.votes <= 4}}
 `
+	knocks = `
+roles: {client: 1, server: 1}
+moves: {knock: {by: client, to: server}}
+properties: {once: {always: client.sent(knock) <= 1}, few: {always: sum(c.sent(knock) for c in client) <= 2}}
+`
 	election = `
 roles: {node: 3}
 moves:
@@ -125,10 +130,12 @@ func TestVerdicts(t *testing.T) {
 			`put _ _ "with":{"k":"x"};put _ _ "with":{"k":"y"};put _ _ "with":{"k":"z"}`, "deviates 3", "1..2, the domain of k, has room for 2"},
 
 		{"sends in any order", poll, "ask c b;vote b c;ask c a;vote a c;done c a;done c b", "finished 0", ""},
-		{"sends missing at the end", poll, "ask c a;ask c b;vote a c;vote b c;done c b", "finished 0", ""},
+		{"sends missing at the end", poll, "ask c a;ask c b;vote a c;vote b c;done c b", "finished 0", "ends without done from chair to voter1"},
 		{"a send left out", poll, "ask c a;vote a c;vote b c;done c a", "deviates 4", "ask to voter2 must come first"},
 		{"a role grows", poll, "ask c x;ask c y;ask c z;vote x c;vote y c;vote z c;done c z", "finished 0", ""},
 		{"growth changes the past", poll, "ask c x;ask c y;vote x c;vote y c;done c x;vote z c", "deviates 5", ""},
+		{"a property is for one", knocks, "knock a s;knock b s", "unknown 0", "properties cannot be read"},
+		{"another is for any number", knocks, "knock a s;knock b s;knock c s", "violates 3", "few"},
 		{"the job's names come late", poll, "ask c x;ask c voter1;vote voter1 c;vote voter1 c", "deviates 4", `voter2 is "x"`},
 		{"a list of addressees", poll, `ask c _ "to":["a","b"];vote a c;vote b c`, "pending 0", "chair owes done"},
 		{"an addressee is needed", poll, "ask c _", "unknown 1", "the addressee is missing"},

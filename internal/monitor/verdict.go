@@ -174,7 +174,7 @@ func (m *Monitor) find(ctx context.Context, c *conversation, in *instance) (f *f
 	case c.stop != nil:
 		return &finding{verdict: c.stop.verdict, cause: c.stop.cause, fit: end.fits[0]}, c.stop.place, nil
 	case in.unjudged != nil:
-		return &finding{verdict: Unknown, cause: fmt.Sprintf("A run explains it, but with so many agents the job's properties cannot be read: %v.", in.unjudged)}, 0, nil
+		return &finding{verdict: Unknown, cause: fmt.Sprintf("A run explains it, but with so many agents one of the job's properties cannot be read: %v.", in.unjudged)}, 0, nil
 	}
 	f, err = end.remember("", func() (*finding, error) { return ending(ctx, end) })
 	return f, 0, err
