@@ -188,9 +188,9 @@ func (p *agentPair) node(s state) *pair.Node { return p.link.Node(p.number.get(s
 // setNode replaces a pair's node. A number that is too large is cut short: the search then starts again, at the end of
 // the level.
 func (m *Machine) setNode(s state, p *agentPair, from, to *pair.Node) {
-	p.number.set(s, to.Number&int(p.number.mask))
+	p.number.set(s, int(to.Number)&int(p.number.mask))
 	for i, f := range p.factFields {
-		f.set(s, int(to.Facts[i]))
+		f.set(s, int(to.FactWord(i)))
 	}
 	s[m.nodeHash] ^= from.Hash*p.weight ^ to.Hash*p.weight
 }

@@ -91,7 +91,7 @@ func (w *worker) Load(packed []byte) uint64 {
 		n := p.node(s)
 		hash ^= n.Hash * p.weight
 		for i, f := range p.factFields {
-			s[f.word] |= n.Facts[i] << (f.shift & 63)
+			s[f.word] |= n.FactWord(i) << (f.shift & 63)
 		}
 	}
 	s[w.nodeHash] = hash

@@ -43,7 +43,7 @@ type placedFact struct {
 	counter     counter // of Expired, Agreed and Refused
 }
 
-// Place makes the link's nodes have a fact in their [Node.Facts], and says where. The fact stops at the ceiling. All facts
+// Place makes the link's nodes have a fact in their facts, and says where. The fact stops at the ceiling. All facts
 // must be placed before the first node is made.
 func (l *Link) Place(f Fact, ceiling int) (word, shift int) {
 	if i := slices.IndexFunc(l.facts, func(p placedFact) bool { return p.Fact == f && p.ceiling == ceiling }); i >= 0 {

@@ -1,6 +1,8 @@
 package pair
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -12,13 +14,63 @@ import (
 
 // Node is a state of a pair.
 type Node struct {
-	Hash    uint64 // of what it means
-	Number  int    // among those of its link
-	Facts   []uint64
-	oneWord [1]uint64 // room for the facts of most jobs
-	known   [4]atomic.Pointer[outcomes]
-	packed  string
-	traced  *state // with what ties it to the steps of a run; nil in an interned node
+	Hash   uint64 // of what it means
+	Facts  uint64 // the first word of them
+	Number int32  // among those of its link
+	size   int32  // of the packed state
+	known  [4]atomic.Pointer[outcomes]
+	rare   *rare
+	head   [48]byte // of the packed state, kept here because fetching it from elsewhere costs more than the rest
+}
+
+// rare is what few nodes have.
+type rare struct {
+	tail   []byte // of the packed state
+	facts  []uint64
+	traced *state // with what ties it to the steps of a run; nil in an interned node
+}
+
+// FactWord gives a word of the node's facts.
+func (n *Node) FactWord(i int) uint64 {
+	if i == 0 {
+		return n.Facts
+	}
+	return n.rare.facts[i]
+}
+
+func (n *Node) traced() *state {
+	if n.rare == nil {
+		return nil
+	}
+	return n.rare.traced
+}
+
+func (n *Node) appendPacked(to []byte) []byte {
+	to = append(to, n.head[:min(int(n.size), len(n.head))]...)
+	if n.rare != nil {
+		to = append(to, n.rare.tail...)
+	}
+	return to
+}
+
+func (n *Node) is(packed []byte) bool {
+	cut := min(len(packed), len(n.head))
+	return int(n.size) == len(packed) && bytes.Equal(n.head[:cut], packed[:cut]) && (cut == len(packed) || bytes.Equal(n.rare.tail, packed[cut:]))
+}
+
+// slab hands out small things from large blocks, which the garbage collector goes through far more quickly.
+type slab[T any] struct {
+	free []T
+	made int
+}
+
+func (s *slab[T]) take(n int) []T {
+	if len(s.free) < n {
+		s.free = make([]T, max(n, min(s.made, 2048), 8))
+	}
+	taken := s.free[:n:n]
+	s.free, s.made = s.free[n:], s.made+n
+	return taken
 }
 
 // Action is something that can happen to a pair.
@@ -103,6 +155,11 @@ type Worker struct {
 	loaded  *Node // the one that from is
 	packed  []byte
 	edges   []Edge
+	facts   []uint64
+
+	nodeSlab    slab[Node]
+	outcomeSlab slab[outcomes]
+	edgeSlab    slab[Edge]
 }
 
 // Start gives the initial node of a link. The nodes that follow from a traced one are traced: they are numbered, but never shared.
@@ -116,22 +173,25 @@ func (w *Worker) Start(l *Link, traced bool) *Node {
 
 // Edges works out an action. There are none if it is not possible. The moment matters only to a traced node.
 func (w *Worker) Edges(l *Link, n *Node, a Action, now Moment) ([]Edge, error) {
-	s, from := &w.stepper, n.traced
+	s, from := &w.stepper, n.traced()
+	traced := from != nil
 	s.link, s.err, s.now, w.edges = l, nil, now, w.edges[:0]
-	if from == nil {
+	if !traced {
 		if w.loaded != n {
-			w.packed = append(w.packed[:0], n.packed...)
+			w.packed = n.appendPacked(w.packed[:0])
 			l.unpack(&w.from, w.packed)
 			w.loaded = n
 		}
 		from = &w.from
 	}
-	w.branch(from, n.traced != nil, a)
+	w.branch(from, traced, a)
 	if s.err != nil {
 		return nil, s.err
 	}
-	found := &outcomes{action: a, edges: slices.Clone(w.edges)}
-	for list := &n.known[a%4]; n.traced == nil; { // two workers may do this at once, and add the same
+	found := &w.outcomeSlab.take(1)[0]
+	found.action, found.edges = a, w.edgeSlab.take(len(w.edges))
+	copy(found.edges, w.edges)
+	for list := &n.known[a%4]; !traced; { // two workers may do this at once, and add the same
 		found.next = list.Load()
 		if list.CompareAndSwap(found.next, found) {
 			break
@@ -229,25 +289,24 @@ func (w *Worker) try(from *state, traced bool, e Edge, label Label, apply func()
 func (w *Worker) keep(traced bool) *Node {
 	l, p := w.stepper.link, &w.stepper.next
 	w.packed = l.pack(w.packed[:0], p)
-	hash := search.Hash(w.packed)
 	if !traced {
-		return l.intern(p, w.packed, hash)
+		return w.intern(l, p, w.packed)
 	}
-	n := l.newNode(p, hash)
-	n.traced = &state{}
-	n.traced.copyFrom(p)
+	n := &Node{Hash: search.Hash(w.packed), rare: &rare{traced: &state{}}}
+	n.rare.traced.copyFrom(p)
+	w.describe(l, n, p)
 	l.memo.lock.Lock()
 	defer l.memo.lock.Unlock()
 	l.memo.add(n)
 	return n
 }
 
-func (l *Link) newNode(p *state, hash uint64) *Node {
-	n := &Node{Hash: hash}
-	n.Facts = n.oneWord[:]
+func (w *Worker) describe(l *Link, n *Node, p *state) {
+	w.facts = append(w.facts[:0], make([]uint64, len(l.widths)+1)...)
+	l.describe(w.facts, p)
+	n.Facts = w.facts[0]
 	if len(l.widths) > 1 {
-		n.Facts = make([]uint64, len(l.widths))
+		n.rare = cmp.Or(n.rare, &rare{})
+		n.rare.facts = slices.Clone(w.facts)
 	}
-	l.describe(n.Facts, p)
-	return n
 }
