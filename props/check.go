@@ -40,6 +40,7 @@ func Check(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
 	}
 	c.warnOfMessages()
 	c.warnOfOverflow()
+	c.hintOfWaits()
 	return &c.result, nil
 }
 
@@ -49,6 +50,7 @@ type checker struct {
 	result          Result
 	enabled, cutOff []bool          // for each move
 	triggered       map[string]bool // properties, by name
+	timed           bool            // time could pass in many of the states of a search
 }
 
 func (c *checker) decideFixed(ctx context.Context, open []*Outcome) error {
@@ -86,7 +88,7 @@ func (c *checker) explore(ctx context.Context, j *job.Job, open []*Outcome) erro
 		return err
 	}
 	r.States, r.Transitions = r.States+found.States, r.Transitions+found.Transitions
-	r.Exhaustive, r.Stopped = found.Exhaustive, found.Stopped
+	r.Exhaustive, r.Stopped, c.timed = found.Exhaustive, found.Stopped, found.TickShare >= minTickShare
 	for i := range j.Moves {
 		c.enabled[i], c.cutOff[i] = c.enabled[i] || found.Enabled[i], c.cutOff[i] || found.CutOff[i]
 	}

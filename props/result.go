@@ -10,7 +10,7 @@ import (
 // the time, give the context a deadline.
 type Options struct {
 	Workers     int
-	NoReduction bool   // explore symmetric states separately
+	NoReduction bool   // use no symmetry, and no short cuts to a proof
 	MaxStates   int    // in one search; 0 for no limit
 	MaxMemory   uint64 // in bytes, for the whole process
 

@@ -159,7 +159,7 @@ func (w *worker) takeAmple() bool {
 		if e := w.lookUp(c); e.ample {
 			w.found, w.twins = findings{urgency: job.Eventual}, 0
 			w.replay(c, e)
-			w.out.Shortcut()
+			w.out.Count(shortcuts)
 			return true
 		}
 	}

@@ -26,6 +26,7 @@ type Result struct {
 	Runs       map[*job.Property][]world.Step // a shortest one, for each property that a run shows
 	Exhaustive bool                           // the other properties have none, and the marks are complete
 	Stopped    error
+	TickShare  float64 // of the states that were expanded, those that have a tick that changes something
 	Marks
 }
 
@@ -87,8 +88,15 @@ func (c *checker) compile(properties []*job.Property, o options) (*Machine, erro
 }
 
 func (m *Machine) start(ctx context.Context, limits search.Limits) (*search.Search, error) {
-	return search.Start(ctx, m, search.Options{Limits: limits, Goals: len(m.goals), Marks: m.marks(), Errors: pair.Limits})
+	return search.Start(ctx, m, search.Options{Limits: limits, Goals: len(m.goals), Marks: m.marks(), Counters: counters, Errors: pair.Limits})
 }
+
+// A search counts the states from which it takes a tick, and those from which it takes only ample steps.
+const (
+	ticks = iota
+	shortcuts
+	counters
+)
 
 // cramped reports whether a search has run out of room.
 func (m *Machine) cramped(found *search.Result) bool {
@@ -162,6 +170,7 @@ func (c *checker) search(ctx context.Context, m *Machine) (done bool, err error)
 	r := &c.result
 	cramped := m.makeRoom(found, c.room)
 	r.Count, r.Exhaustive, r.Stopped, r.Marks = found.Count, found.Exhaustive, found.Stopped, m.marksOf(found)
+	r.TickShare = float64(found.Counters[ticks]) / float64(max(found.States-found.Frontier, 1))
 	if !cramped && !r.Exhaustive && c.prover.settles(m, found) {
 		r.Count, r.Exhaustive, r.Stopped, r.Marks = addCounts(r.Count, c.prover.Count), true, nil, c.prover.proof.Marks
 	}

@@ -33,7 +33,7 @@ func CountStates(j *job.Job, symmetric bool, limit int) (*Machine, *search.Resul
 			return nil, nil, err
 		}
 		// One more goal, which is never reached, keeps the search from ending early.
-		opts := search.Options{Goals: len(m.goals) + 1, Marks: m.marks(), Limits: search.Limits{MaxStates: limit}}
+		opts := search.Options{Goals: len(m.goals) + 1, Marks: m.marks(), Counters: counters, Limits: search.Limits{MaxStates: limit}}
 		found, err := search.Run(context.Background(), m, opts)
 		if err != nil {
 			return nil, nil, err

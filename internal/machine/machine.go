@@ -64,6 +64,7 @@ type compiledWay struct {
 	mark                   int
 	urgency                job.Urgency
 	fallible               bool // it can be impossible though its guard holds
+	grows                  bool // it can outgrow a cell
 }
 
 type compiledArrival struct {
@@ -188,12 +189,13 @@ func (m *Machine) marks() int { return m.triggerMark(len(m.goals)) + len(m.growi
 
 func (m *Machine) compileSteps(c *compiler) {
 	for _, w := range m.ways() {
-		m.splitGuard(w)
-		w.check, w.outer, w.code, w.combinations = c.check(w.innerGuard), c.check(w.outerGuard), c.code(w.effects), 1
 		walk(w.effects, func(e effect) {
 			p, posts := e.(*post)
 			w.fallible = w.fallible || posts && slices.ContainsFunc(p.channel.kinds, func(k *packetKind) bool { return slices.ContainsFunc(k.message.Say, canBeUnsayable) })
+			w.grows = w.grows || slices.ContainsFunc(e.targets(), func(c *cell) bool { return c.grows })
 		})
+		m.splitGuard(w)
+		w.check, w.outer, w.code, w.combinations = c.check(w.innerGuard), c.check(w.outerGuard), c.code(w.effects), 1
 		for _, d := range w.inputs {
 			w.combinations *= d.cell.size
 		}

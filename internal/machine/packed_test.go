@@ -101,6 +101,26 @@ properties: {p: {always: `+body+`}}
 	}
 }
 
+// With so many values, a parameter is not written out, and has none until its move is tried.
+func TestGuardsOnALargeParameter(t *testing.T) {
+	j := known.Parse(t, `
+sccheck: 1
+roles: {a: 1, b: 1}
+vars: {a: {x: bool}, b: {y: 0..255}}
+moves:
+  guess: {by: a, with: {k: 0..4000}, when: k == 7, then: x = true}
+  other: {by: b, with: {k: 0..255}, then: y = k}
+properties: {p: {never: b.y == 200 and a.x}}
+`)
+	found, err := machine.Check(context.Background(), j, machine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if steps := len(found.Runs[j.Property("p")]); steps != 2 {
+		t.Errorf("a run of %d steps, want 2", steps)
+	}
+}
+
 // The counts of commit and ledger are those of the models for SPIN and rumur, which forget by hand what is dead.
 func TestStatesOfTheBenchmarks(t *testing.T) {
 	for _, c := range []struct {

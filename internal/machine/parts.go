@@ -167,11 +167,7 @@ func (u *unit) addEffects(effects []effect) {
 // really taken may do that.
 func (m *Machine) splitGuard(w *way) {
 	w.innerGuard, w.outerGuard = w.guard, one
-	grows := false
-	walk(w.effects, func(e effect) {
-		grows = grows || slices.ContainsFunc(e.targets(), func(c *cell) bool { return c.grows })
-	})
-	if w.rule == nil || w.rule.IsHandler() || w.inputs != nil || grows || m.lasting > maxPartWords {
+	if w.rule == nil || w.rule.IsHandler() || w.inputs != nil || w.grows || m.lasting > maxPartWords {
 		return
 	}
 	var inner, outer []*term
@@ -309,7 +305,7 @@ func (m *Machine) finishPart(p *part, tasks []*unit) bool {
 	ways := slices.Concat(p.free, p.probes, p.crashes)
 	others := len(p.restarts) + len(p.packets) + len(p.queues) + len(p.pairs)
 	if len(p.clocks)+others == 0 && len(ways) > 0 {
-		p.gate = commonTest(ways)
+		p.gate = m.commonTest(ways)
 	}
 	return fits && key.size()+minSaving <= storedBits && len(ways)+others > 0
 }
@@ -318,8 +314,9 @@ func (m *Machine) finishPart(p *part, tasks []*unit) bool {
 const minSaving = 4
 
 // commonTest gives a test of one word that the guards of all the ways make.
-func commonTest(ways []*way) (best bitTest) {
+func (m *Machine) commonTest(ways []*way) (best bitTest) {
 	first, _ := splitConjuncts(ways[0].innerGuard)
+	first = slices.DeleteFunc(first, func(t bitTest) bool { return t.word >= m.lasting }) // an input has no value yet
 	for _, common := range first {
 		for _, w := range ways[1:] {
 			tests, _ := splitConjuncts(w.innerGuard)

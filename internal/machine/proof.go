@@ -92,7 +92,7 @@ func (p *prover) advance() error {
 	if err := p.search.Advance(); err != nil {
 		return err
 	}
-	p.Count, p.shortcuts = found.Count, found.Shortcuts
+	p.Count, p.shortcuts = found.Count, found.Counters[shortcuts]
 	// With separate clocks, a property that is reached against the job's expectation is most likely reached for want of
 	// a common one.
 	surprise := slices.IndexFunc(upTo(len(m.goals)), func(goal int) bool {
@@ -105,7 +105,7 @@ func (p *prover) advance() error {
 		p.proof = &proof{m.stillOpen(found), m.marksOf(found), !m.loose}
 	case surprise >= 0:
 		p.awaited = m.Job.Properties[surprise]
-	case found.Over() || found.States > judgeAfter && found.Shortcuts*minShortcuts < found.States-found.Frontier:
+	case found.Over() || found.States > judgeAfter && found.Counters[shortcuts]*minShortcuts < found.States-found.Frontier:
 		p.hopeless = true
 	default:
 		return nil

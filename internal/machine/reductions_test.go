@@ -49,6 +49,7 @@ func compareWithLiteral(t *rapid.T, j *job.Job) *checker {
 		}
 		return r
 	}
+	defer LimitCopies(rapid.SampledFrom([]int{2048, 2048, 0}).Draw(t, "copies"))()
 	literal := newChecker(j, Options{Limits: search.Limits{Workers: 1, MaxStates: 30_000}})
 	literal.room.literal = true
 	want := check(literal)

@@ -149,6 +149,12 @@ func (w *worker) turnEnabled(t *turn, s state) bool {
 	return slices.ContainsFunc(t.ways, func(way *way) bool { return way.outer.holds(s) && w.enabled(way, s) })
 }
 
+// isSpent reports whether a probe can tell this worker no more. One whose trial can outgrow a cell is tried to the end,
+// or else whether the search starts again would depend on which worker met which state.
+func (w *worker) isSpent(probe *way) bool {
+	return w.marked[probe.mark] && !(probe.fallible && probe.grows)
+}
+
 // probe marks the free moves that only their `times` forbids.
 func (w *worker) probe(l *stepList) {
 	done := false
@@ -156,16 +162,16 @@ func (w *worker) probe(l *stepList) {
 		switch r := w.recording; {
 		case !p.check.passes(w.now) && p.inputs == nil:
 		case r != nil && p.outerGuard != one:
-			if (w.proof || !w.marked[p.mark]) && w.enabled(p, w.now) {
+			if (w.proof || !w.isSpent(p)) && w.enabled(p, w.now) {
 				r.steps = append(r.steps, unusualStep{guarded: p})
 			}
-		case w.marked[p.mark] || p.outer.holds(w.now) && w.enabled(p, w.now):
+		case w.isSpent(p) || p.outer.holds(w.now) && w.enabled(p, w.now):
 			w.mark(p.mark)
 			done = true
 		}
 	}
 	if done && l == &w.rest {
-		l.probes = slices.DeleteFunc(l.probes, func(p *way) bool { return w.marked[p.mark] })
+		l.probes = slices.DeleteFunc(l.probes, w.isSpent)
 	}
 }
 
@@ -192,6 +198,8 @@ func (w *worker) takeTick() {
 	if w.trace != nil {
 		w.trace.transit = transit{kind: world.Tick, agent: nobody}
 		w.trace.beginWay(nil, 0)
+	} else {
+		w.out.Count(ticks)
 	}
 	w.finish()
 }
@@ -268,7 +276,7 @@ func (w *worker) arrive(a *arrival, code int, made faults) {
 		}
 	}
 	for _, way := range a.probes {
-		if !w.marked[way.mark] && w.enabled(way, w.arrived) {
+		if !w.isSpent(way) && w.enabled(way, w.arrived) {
 			w.mark(way.mark)
 		}
 	}

@@ -123,7 +123,7 @@ func (w *worker) add(s state) {
 
 func (w *worker) Expand(out *search.Sink) error {
 	if w.out != out {
-		w.out = out
+		w.out, w.pairWorker.Interrupted = out, out.Interrupted
 	}
 	if w.stale {
 		w.stale = false
@@ -137,6 +137,9 @@ func (w *worker) Expand(out *search.Sink) error {
 		}
 		w.takeSteps()
 	}
+	if w.err != nil { // some steps are missing, so the state may only seem final
+		return w.err
+	}
 	final, goals := w.final(), w.anywhere
 	if final || w.found.faults != 0 {
 		goals = w.allGoals
@@ -149,7 +152,7 @@ func (w *worker) Expand(out *search.Sink) error {
 	if len(w.untriggered) > 0 {
 		w.untriggered = slices.DeleteFunc(w.untriggered, w.triggers)
 	}
-	return w.err
+	return nil
 }
 
 // triggers marks a property that w.now triggers.

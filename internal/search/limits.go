@@ -3,10 +3,7 @@ package search
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"slices"
-
-	"github.com/sccheck/sccheck/internal/sysmem"
 )
 
 // The limits that can stop a search, beside its context.
@@ -14,6 +11,9 @@ var (
 	ErrStates = errors.New("the limit on states was reached")
 	ErrMemory = errors.New("the limit on memory was reached")
 )
+
+// ErrInterrupted is what [Worker.Expand] gives if it has left a state unfinished because [Sink.Interrupted] said so.
+var ErrInterrupted = errors.New("the expansion of a state was interrupted")
 
 // stop is why a rank cannot go on. Where ranks differ, the greatest wins.
 type stop uint8
@@ -48,34 +48,14 @@ func (s *Search) errorOf(f failure) error {
 	return s.options.Errors[f.Code]
 }
 
-func (s *Search) limit(ctx context.Context) stop {
-	switch err := ctx.Err(); {
-	case errors.Is(err, context.DeadlineExceeded):
-		return outOfTime
-	case err != nil:
-		return cancelled
+func (s *Search) limit() stop {
+	switch reason := s.watchdog.look(); {
+	case reason != running:
+		return reason
 	case s.options.MaxStates > 0 && s.store.count() > s.options.MaxStates:
 		return outOfStates
-	case s.store.full() || s.options.MaxMemory > 0 && s.gauge.exceeds(s.options.MaxMemory, s.transitions()+s.store.count()):
+	case s.store.full():
 		return outOfMemory
 	}
 	return running
-}
-
-// memoryGauge watches the memory that the process holds, which includes what the model has memoised.
-type memoryGauge struct {
-	next int // the amount of work at which to look again
-}
-
-func (g *memoryGauge) exceeds(limit uint64, work int) bool {
-	if work < g.next+1024 {
-		return false
-	}
-	g.next = work
-	if sysmem.Held() <= limit {
-		return false
-	}
-	// The margin keeps a search that is close to its limit from collecting in every round.
-	debug.FreeOSMemory()
-	return sysmem.Held() > limit-limit/16
 }

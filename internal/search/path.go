@@ -10,29 +10,29 @@ type tally struct {
 	Hits                          []hit
 	Marks                         []bool
 	Frontier, States, Transitions int
-	Shortcuts                     int
+	Counters                      []int
 }
 
 // conclude ends a level. It traces a path to each goal that the level reached.
 func (s *Search) conclude() error {
-	s.store.advance()
+	s.store.advance(s.Depth + 1)
 	own := tally{
-		Hits: make([]hit, s.options.Goals), Marks: s.Marked,
+		Hits: make([]hit, s.options.Goals), Marks: s.Marked, Counters: make([]int, s.options.Counters),
 		Frontier: s.store.backlog(), States: s.store.count(), Transitions: s.transitions(),
 	}
 	for _, out := range s.sinks {
-		own.merge(tally{Hits: out.goals, Marks: out.marks, Shortcuts: out.shortcuts})
+		own.merge(tally{Hits: out.goals, Marks: out.marks, Counters: out.counters})
 		clear(out.goals)
 	}
 	tallies, err := gather(s.cluster, own)
 	if err != nil {
 		return err
 	}
-	all := tally{Hits: make([]hit, s.options.Goals), Marks: s.Marked}
+	all := tally{Hits: make([]hit, s.options.Goals), Marks: s.Marked, Counters: make([]int, s.options.Counters)}
 	for _, t := range tallies {
 		all.merge(t)
 	}
-	s.States, s.Transitions, s.Shortcuts = all.States, all.Transitions, all.Shortcuts
+	s.States, s.Transitions, s.Counters = all.States, all.Transitions, all.Counters
 	for goal, h := range all.Hits {
 		if h.Found && s.Paths[goal] == nil {
 			s.Paths[goal], err = s.traceBack(h.Hash)
@@ -53,7 +53,9 @@ func (t *tally) merge(other tally) {
 		t.Marks[i] = t.Marks[i] || marked
 	}
 	t.Frontier, t.States, t.Transitions = t.Frontier+other.Frontier, t.States+other.States, t.Transitions+other.Transitions
-	t.Shortcuts += other.Shortcuts
+	for i, n := range other.Counters {
+		t.Counters[i] += n
+	}
 }
 
 // link is a state on a path, with the hint to its own parent.

@@ -7,6 +7,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"math"
 	"runtime"
 	"slices"
@@ -32,8 +33,9 @@ type Worker interface {
 // Options say what to look for.
 type Options struct {
 	Limits
-	Goals int // the search finds a shortest path to each, and ends when it has them all
-	Marks int // the search only notes whether each was reached
+	Goals    int // the search finds a shortest path to each, and ends when it has them all
+	Marks    int // the search only notes whether each was reached
+	Counters int // that the model adds to, with [Sink.Count]
 
 	// Errors lists those that the model can give. Any other reaches the ranks of a cluster as mere text.
 	Errors []error
@@ -61,7 +63,7 @@ type Result struct {
 	Paths      []Path // for each goal; nil if it was not reached
 	Marked     []bool
 	Frontier   int // the states of the next level
-	Shortcuts  int // the states at which the model took one
+	Counters   []int
 	Exhaustive bool
 	Stopped    error // the limit that was hit, or the context's error
 }
@@ -76,15 +78,12 @@ const (
 // Search is a search in progress. In a cluster, every rank must make the same calls.
 type Search struct {
 	Result
-	options Options
-	ctx     context.Context
-	cluster cluster
-	store   store
-	sinks   []*Sink
-	crew    *crew
-	halted  atomic.Bool // the context is done
-	release func() bool
-	gauge   memoryGauge
+	options  Options
+	cluster  cluster
+	store    store
+	sinks    []*Sink
+	crew     *crew
+	watchdog *watchdog
 }
 
 // Run searches a model until it has a path to each goal, has explored every state, or is stopped.
@@ -107,29 +106,30 @@ func Start(ctx context.Context, m Model, opts Options) (*Search, error) {
 	if opts.Workers <= 0 {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
-	s := &Search{options: opts, ctx: ctx, cluster: clusterOf(ctx, m)}
+	s := &Search{options: opts, cluster: clusterOf(ctx, m), watchdog: newWatchdog(ctx, opts.MaxMemory)}
 	s.Result = Result{Count: Count{States: 1, Depth: -1}, Frontier: 1, Paths: make([]Path, opts.Goals), Marked: make([]bool, opts.Marks)}
+	s.Counters = make([]int, opts.Counters)
 	for range min(opts.Workers, shards) {
-		s.sinks = append(s.sinks, newSink(m.Worker(), &s.Result, s.cluster))
+		s.sinks = append(s.sinks, s.newSink(m.Worker()))
 	}
 	first := s.sinks[0]
 	initial, err := first.worker.Initial()
 	if err != nil {
 		return nil, err
 	}
-	s.crew, s.release = newCrew(s.sinks), context.AfterFunc(ctx, func() { s.halted.Store(true) })
+	s.crew = newCrew(s.sinks)
 	if hash := first.worker.Load(initial); owner(hash, s.cluster.size) == s.cluster.rank {
 		first.keep(hash, 0, initial)
 		s.insert()
 	}
-	s.store.advance()
+	s.store.advance(0)
 	return s, nil
 }
 
 // Close ends the search's goroutines.
 func (s *Search) Close() {
 	s.crew.dismiss()
-	s.release()
+	s.watchdog.timer.Stop()
 }
 
 // Advance expands one more level of a search that is not over.
@@ -159,11 +159,14 @@ func (r *Result) decided() bool {
 func (s *Search) level() error {
 	for {
 		var fault error
-		own := status{Stop: s.limit(s.ctx)}
+		own := status{Stop: s.limit()}
 		if own.Stop == running {
-			if fault = s.expand(); fault != nil {
-				own.Stop, own.Failure = failed, s.failureOf(fault)
-			}
+			fault = s.expand()
+		}
+		if errors.Is(fault, ErrInterrupted) {
+			own.Stop = s.limit()
+		} else if fault != nil {
+			own.Stop, own.Failure = failed, s.failureOf(fault)
 		}
 		own.Pending, own.States, own.Transitions = s.store.backlog() > 0, s.store.count(), s.transitions()
 		all, err := s.cluster.trade(own, s.crew)
@@ -198,7 +201,7 @@ func (s *Search) expand() error {
 	s.crew.share(s.store.backlog(), func(out *Sink) {
 		full := out.transitions + quota
 		working := func() bool {
-			return out.transitions < full && out.sent < roundBytes && out.err == nil && !s.halted.Load()
+			return out.transitions < full && out.sent < roundBytes && out.err == nil && !s.watchdog.barks()
 		}
 		for out.sent = 0; working(); {
 			i := next.Add(1) - 1

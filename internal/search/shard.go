@@ -16,11 +16,11 @@ type shard struct {
 	warmed       uint32 // keeps the compiler from dropping the loads that warm the cache
 	count, limit int    // of records; past the limit, the slots are doubled
 
-	levels      []address // where each level ends, up to the current one
-	cursor, end address   // of the next record to expand, and of the current level
-	backlog     int       // records between the two
-	older       int       // records before the end
-	_           [8]byte   // to a multiple of a cache line
+	levels      []levelStart // of those that have states here, up to the current one
+	cursor, end address      // of the next record to expand, and of the current level
+	backlog     int          // records between the two
+	older       int          // records before the end
+	_           [8]byte      // to a multiple of a cache line
 }
 
 // address is the number of a chunk and an offset in it. A record too long for a chunk gets a larger one to itself.

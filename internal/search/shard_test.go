@@ -36,7 +36,7 @@ func TestShardIsAnExactSet(t *testing.T) {
 			}
 			sh.insert(append(batch, bytes.Repeat([]byte{0xff}, slack)...)[:len(batch)], 0)
 		}
-		s.advance()
+		s.advance(depth)
 		if s.count() != len(parents) || s.backlog() != len(want) {
 			t.Fatalf("depth %d has %d new states of %d, want %d of %d", depth, s.backlog(), s.count(), len(want), len(parents))
 		}

@@ -12,7 +12,8 @@ type Sink struct {
 	current     uint64 // the hash of the state that is being expanded
 	indirect    bool   // a successor may not be for this rank's batches
 	words       [16]byte
-	shortcuts   int
+	counters    []int
+	watchdog    *watchdog
 	transitions int
 	sent        int // bytes of records in this round
 	kept        int // records added to batches since the last insertion
@@ -40,11 +41,13 @@ func (h *hit) offer(other hit) {
 	}
 }
 
-func newSink(w Worker, r *Result, c cluster) *Sink {
+func (s *Search) newSink(w Worker) *Sink {
+	c, o := s.cluster, s.options
 	return &Sink{
-		worker: w, rank: c.rank, ranks: c.size, indirect: c.size > 1,
-		paths: r.Paths, goals: make([]hit, len(r.Paths)), marks: make([]bool, len(r.Marked)),
-		outbox: make([][]byte, c.size),
+		worker: w, rank: c.rank, ranks: c.size, indirect: c.size > 1, watchdog: s.watchdog,
+		paths: s.Paths, goals: make([]hit, o.Goals), marks: make([]bool, o.Marks),
+		counters: make([]int, o.Counters, o.Counters+16), // the spare room keeps other workers' off its cache line
+		outbox:   make([][]byte, c.size),
 	}
 }
 
@@ -91,12 +94,15 @@ func (s *Sink) addWords(hash, low, high uint64, size int) {
 	s.Add(hash, s.words[:size])
 }
 
-// Shortcut notes that the model has left out some successors of the state.
-func (s *Sink) Shortcut() {
+// Count adds one to a counter.
+func (s *Sink) Count(counter int) {
 	if s.probe == nil {
-		s.shortcuts++
+		s.counters[counter]++
 	}
 }
+
+// Interrupted reports whether the search has to stop. A worker asks while one state takes it long.
+func (s *Sink) Interrupted() bool { return s.probe == nil && s.watchdog.barks() }
 
 // Reach notes that the state reaches a goal.
 func (s *Sink) Reach(goal int) {
@@ -111,9 +117,6 @@ func (s *Sink) Mark(mark int) {
 		s.marks[mark] = true
 	}
 }
-
-// Marked reports whether this worker has reached a mark before, and so need not look for it.
-func (s *Sink) Marked(mark int) bool { return s.marks[mark] }
 
 // Wants reports whether a goal has yet to be reached at a lesser depth.
 func (s *Sink) Wants(goal int) bool { return s.paths[goal] == nil }

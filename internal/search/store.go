@@ -1,6 +1,10 @@
 package search
 
-import "iter"
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
 
 // The bits of a hash have separate uses. The top 16 are a hint, whose top 8 pick a shard. The next 16 pick a rank.
 const shards = 256
@@ -38,23 +42,36 @@ func (s *store) full() bool {
 }
 
 // advance makes the states inserted since the last call the current level.
-func (s *store) advance() {
+func (s *store) advance(depth int) {
 	for i := range s {
 		sh := &s[i]
+		if sh.count == sh.older && sh.backlog == 0 { // most shards, in a deep and narrow search
+			continue
+		}
 		sh.cursor, sh.end = sh.end, sh.top()
 		sh.backlog, sh.older = sh.count-sh.older, sh.count
-		sh.levels = append(sh.levels, sh.end)
+		sh.levels = append(sh.levels, levelStart{uint32(depth), sh.cursor})
 	}
+}
+
+// levelStart is where the records of one depth begin in a shard.
+type levelStart struct {
+	depth uint32
+	at    address
 }
 
 // level gives the records of a shard at one depth, with their states.
 func (sh *shard) level(depth int) iter.Seq2[[]byte, []byte] {
 	return func(yield func(record, state []byte) bool) {
-		var at address
-		if depth > 0 {
-			at = sh.levels[depth-1]
+		i, found := slices.BinarySearchFunc(sh.levels, uint32(depth), func(l levelStart, d uint32) int { return cmp.Compare(l.depth, d) })
+		if !found {
+			return
 		}
-		for at < sh.levels[depth] && yield(sh.read(&at)) {
+		at, end := sh.levels[i].at, sh.end
+		if i+1 < len(sh.levels) {
+			end = sh.levels[i+1].at
+		}
+		for at < end && yield(sh.read(&at)) {
 		}
 	}
 }

@@ -150,6 +150,10 @@ func (n *Node) Known(a Action) ([]Edge, bool) {
 
 // Worker has the scratch space for working out edges.
 type Worker struct {
+	// Interrupted, if set, is asked while an action has very many ways to go. If it says so, the action fails with
+	// [search.ErrInterrupted].
+	Interrupted func() bool
+
 	stepper stepper
 	from    state
 	loaded  *Node // the one that from is
@@ -263,7 +267,8 @@ func (w *Worker) eachMessage(from *state, traced bool, a Action, apply func(side
 // try adds an edge for each combination of the choices that apply makes.
 func (w *Worker) try(from *state, traced bool, e Edge, label Label, apply func()) {
 	s := &w.stepper
-	for more := s.err == nil; more; more = s.odometer.Next() {
+	for tries, more := 1, s.err == nil; more; tries, more = tries+1, s.odometer.Next() {
+		s.check(tries%1024 != 0 || w.Interrupted == nil || !w.Interrupted(), search.ErrInterrupted)
 		s.next.copyFrom(from)
 		s.faults, s.choices = 0, s.choices[:0]
 		apply()
