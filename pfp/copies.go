@@ -2,7 +2,6 @@ package pfp
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/sccheck/sccheck/model"
 )
@@ -117,7 +116,7 @@ func (r Record) add(c model.SocialCommitment, s model.State) Record {
 
 // change replaces each copy of a commitment. They are numbered from 1.
 func (r Record) change(c model.SocialCommitment, next func(copy int, s model.State) model.State) Record {
-	r.Image.Commitments = slices.Clone(r.Image.Commitments)
+	r.Image.Commitments = r.spare.copies.Clone(r.Image.Commitments)
 	n := 0
 	for i, sc := range r.Image.Commitments {
 		if sc.Commitment == c {

@@ -98,7 +98,7 @@ func (r Record) entry(at model.Time, op model.Operation) int {
 // take marks a referent's proposal as answered, and applies the operation if the reply accepts.
 func (r Record) take(h Handling) Record {
 	op := h.Reply.Answers()
-	r.Proposals = slices.Clone(r.Proposals)
+	r.Proposals = r.spare.proposals.Clone(r.Proposals)
 	proposal := &r.Proposals[r.entry(h.Taken.at(), op)]
 	if _, accepts := h.Reply.(model.Accept); !accepts {
 		proposal.Answer = Refused

@@ -18,6 +18,17 @@ type array[T any] struct {
 	used  atomic.Int64
 }
 
+// Clone gives a copy of the list that its holder may change until it shares it. The next Append needs no other.
+func (r *Room[T]) Clone(list []T) []T {
+	if len(list) < short {
+		return slices.Clone(list)
+	}
+	r.array = &array[T]{items: make([]T, len(list)+2)}
+	copy(r.array.items, list)
+	r.array.used.Store(int64(len(list)))
+	return slices.Clip(r.array.items[:len(list)])
+}
+
 // Append gives the list with one more item, and leaves what every other holder of the list sees as it is.
 func (r *Room[T]) Append(list []T, item T) []T {
 	if len(list) < short {
