@@ -23,8 +23,8 @@ func (r *Run) Save(w io.Writer) error {
 	}
 	fmt.Fprintf(b, ",\n  \"property\": \"%s\",\n  \"steps\": [", r.Property.Name) // a name needs no escapes
 	separator := ""
-	for _, step := range r.Steps() {
-		line, err := json.Marshal(saveStep(r.End.Job(), step))
+	for _, s := range r.End.History()[1:] {
+		line, err := json.Marshal(saveStep(r.End.Job(), s.Event().Step))
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
@@ -23,7 +21,7 @@ type batch struct {
 	files   files
 	json    bool
 	explain *choice
-	timeout duration
+	limits
 }
 
 func (b *batch) addFlags(cmd *cobra.Command) {
@@ -32,11 +30,11 @@ func (b *batch) addFlags(cmd *cobra.Command) {
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error { return b.files.open(args...) } // even reading takes time
 	b.selection.addFlags(cmd, "only this variant; '' is the job as written")
 	b.files.addOutFlag(cmd)
-	flags.Var(&b.files.junit, "junit", "write a JUnit report to `FILE`")
+	b.files.addJUnitFlag(cmd)
 	flags.BoolVar(&b.json, "json", false, "print a line of JSON for each job and variant, and nothing else")
 	b.explain = oneOf(explainViolated, explainUnexpected, explainAll)
 	flags.Var(b.explain, "explain", "`WHICH` runs to print: violated, unexpected, or all, which adds witnesses")
-	flags.Var(&b.timeout, "timeout", "the most time for each job and variant, such as 30s or 10m")
+	b.limits.addFlags(cmd, "each job and variant")
 }
 
 // A method is a way to reach verdicts: a full search, or random runs.
@@ -61,7 +59,7 @@ func (a *app) runBatch(cmd *cobra.Command, b *batch, m method, tasks []task) err
 		if t.passedOver != "" {
 			r.passedOver = append(r.passedOver, t.passedOver)
 		}
-		if errors.Is(t.err, context.Canceled) {
+		if whyStopped(t.err) != "" {
 			return t.err
 		}
 		if t.err != nil {
@@ -115,7 +113,7 @@ func (r *batchRun) refuse(t task, err error) {
 func (r *batchRun) run(ctx context.Context, t task) {
 	name := report.Section{Job: t.name, Variant: t.variant}.Name()
 	started, start := ctx.Err() == nil, time.Now()
-	ctx, cancel := r.limited(ctx)
+	ctx, cancel := r.withinTime(ctx)
 	defer cancel()
 	f, err := r.find(ctx, t.job, name, started)
 	if err != nil {
@@ -144,23 +142,15 @@ func (r *batchRun) run(ctx context.Context, t task) {
 	}
 }
 
-// limited gives a context for one task, which ends at --timeout.
-func (b *batch) limited(ctx context.Context) (context.Context, context.CancelFunc) {
-	if b.timeout == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(b.timeout))
-}
-
-// sectionOf words a finding, and gives the account of each outcome too.
-func (r *batchRun) sectionOf(ctx context.Context, t task, f finding, seconds float64) (report.Section, []explain.Account) {
+// sectionOf words a finding, and gives the story of each outcome too.
+func (r *batchRun) sectionOf(ctx context.Context, t task, f finding, seconds float64) (report.Section, []story) {
 	section := report.Section{
 		Job: t.name, Variant: t.variant, About: about(t.job), Bounds: append(bounds(t.job), cutOffBounds(f.CutOff)...),
 		Seconds: seconds, Stats: f.effort, Warnings: slices.Concat(f.Warnings, f.Hints),
 	}
-	told := accounts(ctx, f.Outcomes)
+	told := r.stories(ctx, f.Outcomes)
 	for i, o := range f.Outcomes {
-		section.Results = append(section.Results, r.resultOf(t.job, o, told[i]))
+		section.Results = append(section.Results, resultOf(t.job, o, told[i]))
 	}
 	return section, told
 }
@@ -182,7 +172,8 @@ func (r *batchRun) find(ctx context.Context, j *job.Job, name string, started bo
 func (r *batchRun) finish(cmd *cobra.Command) {
 	status, summary := r.tally.summary(r.sampled)
 	passedOver := strings.Join(r.passedOver, "\n")
-	page := report.Report{Title: cmd.CommandPath(), Summary: summary + "\n" + passedOver, Sections: r.sections, SkipUnknown: r.sampled}
+	interrupted := cmd.Context().Err() != nil // which must not look like a pass in a CI system
+	page := report.Report{Title: cmd.CommandPath(), Summary: summary + "\n" + passedOver, Sections: r.sections, SkipUnknown: r.sampled && !interrupted}
 	if err := r.files.saveReport(page); err != nil {
 		r.fail(err)
 		r.tally.unsaved = true

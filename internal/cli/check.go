@@ -34,10 +34,10 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
   sccheck check jobs/ --junit report.xml --timeout 10m`,
 		ValidArgsFunction: completeJobs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts := search.options()
+			opts := search.options(b.limits)
 			m := method{decide: func(ctx context.Context, j *job.Job, p *progress) (finding, error) { return a.search(ctx, j, opts, p) }}
 			if len(args) > 0 {
-				return a.runBatch(cmd, &b, m, a.load(args, b.selection))
+				return a.runBatch(cmd, &b, m, a.load(cmd.Context(), args, &b))
 			}
 			m.advice = "Next: `sccheck examples " + defaultExample + " > job.yaml`, edit it, and check it."
 			return a.runBatch(cmd, &b, m, b.tasks(exampleSource(defaultExample)))

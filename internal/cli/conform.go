@@ -3,14 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sccheck/sccheck/internal/conform"
+	"github.com/sccheck/sccheck/internal/limit"
 )
 
 const (
@@ -23,13 +22,14 @@ var conformBudget = conform.Budget{Steps: 12_000, Crashes: 50}
 
 type conformFlags struct {
 	selection
-	role                 string
-	runs, maxStates      count
-	seed                 seedFlag
-	timeout, stepTimeout duration
-	replay               pathName
-	files                files
-	json                 bool
+	role            string
+	runs, maxStates count
+	seed            seedFlag
+	limits
+	stepTimeout duration
+	replay      pathName
+	files       files
+	json        bool
 }
 
 func (a *app) conformCommand() *cobra.Command {
@@ -73,32 +73,27 @@ not this protocol, 3 if the time ran out or too many states could explain it.`,
 	flags.StringVar(&f.role, "role", "", "the `ROLE` whose first agent the command plays")
 	f.selection.addFlags(cmd, "this variant, in place of the job as written")
 	flags.Var(&f.runs, "runs", "make this many runs (default: a few seconds' worth)")
-	flags.Var(&f.seed, "seed", "make the runs that this number stands for (default: a new one each time)")
+	f.seed.addFlag(cmd)
 	flags.Var(&f.replay, "replay", "play only the failure that --out has saved in `FILE`")
-	flags.Var(&f.timeout, "timeout", "the most time for it all, such as 30s or 10m")
+	f.limits.addFlags(cmd, "it all")
 	flags.Var(&f.stepTimeout, "step-timeout", "the most time for one answer (default "+defaultStepTimeout.String()+")")
 	flags.Var(&f.maxStates, "max-states", "the most states that may explain one run (default "+grouped(conform.DefaultMaxStates)+")")
 	f.files.addOutFlag(cmd)
 	cmd.Flag("out").Usage = "write `DIR`/index.html, and a failure as .json, .dot and .svg"
-	flags.Var(&f.files.junit, "junit", "write a JUnit report to `FILE`")
+	f.files.addJUnitFlag(cmd)
 	flags.BoolVar(&f.json, "json", false, "print one line of JSON, and nothing else")
 	_ = cmd.RegisterFlagCompletionFunc("replay", completeRuns) // it fails only for an unknown flag
 	return cmd
 }
 
-// within gives a context that ends after the duration, if that was given.
-func (d duration) within(ctx context.Context) (context.Context, context.CancelFunc) {
-	if d == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(d))
-}
-
 func (a *app) conform(ctx context.Context, jobName string, words []string, f *conformFlags) error {
 	began := time.Now()
-	ctx, cancel := f.timeout.within(ctx)
+	ctx, cancel := f.within(ctx)
 	defer cancel()
-	t, err := a.loadOne(jobName, f.selection)
+	if err := f.files.open(jobName, string(f.replay)); err != nil {
+		return err
+	}
+	t, err := a.loadOne(ctx, jobName, f.selection)
 	if err != nil {
 		return err
 	}
@@ -109,9 +104,7 @@ func (a *app) conform(ctx context.Context, jobName string, words []string, f *co
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.name, err)
 	}
-	if !f.seed.given {
-		f.seed.value = 1 + rand.Uint64N(999_999) // short enough to type
-	}
+	f.seed.pickIfMissing()
 	p := newProgress(a.err, t.name)
 	agent := conform.NewCommand(words, t.job, role)
 	test, err := conform.New(ctx, t.job, role, agent, conform.Options{
@@ -127,18 +120,13 @@ func (a *app) conform(ctx context.Context, jobName string, words []string, f *co
 			return err
 		}
 	}
-	if err := f.files.open(); err != nil {
-		return err
-	}
 
 	r := &conformResult{conformFlags: f, task: t, jobArg: jobName, words: words, agent: string(role.Agent(0))}
 	err = r.find(test, agent, script)
 	p.erase()
 	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		r.unknown = "the time ran out"
-	case errors.Is(err, context.Canceled):
-		r.unknown = "it was interrupted"
+	case whyStopped(err) != "":
+		r.unknown = whyStopped(cmp.Or(limit.Reached(ctx), err))
 	case err != nil:
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sccheck/sccheck/internal/chart"
-	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/outdir"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/props"
@@ -31,6 +30,10 @@ type files struct {
 func (f *files) addOutFlag(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.out, "out", "write `DIR`/index.html, and each run as .json, .dot and .svg")
 	_ = cmd.MarkFlagDirname("out") // it fails only for an unknown flag
+}
+
+func (f *files) addJUnitFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.junit, "junit", "write a JUnit report to `FILE`")
 }
 
 func (f *files) wanted() bool { return f.out != "" || f.junit != "" }
@@ -90,16 +93,14 @@ func isOthersPage(path string) bool {
 func (f *files) index() string { return f.dir.Path(outdir.Index) }
 
 // saveRuns saves the run of each outcome, and lists its files in the section's result of the same index.
-func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome, told []explain.Account) (err error) {
+func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome, told []story) (err error) {
 	if f.dir == nil {
 		return nil
 	}
 	folder := f.dir.Folder(s.Job, s.Variant)
 	for i, o := range outcomes {
 		if o.Run != nil {
-			titled := s.Results[i].Run.Chart
-			titled.Title = told[i].Title // the report's has none
-			if s.Results[i].Files, err = f.saveRun(folder.Stem(o.Property.Name), titled, o.Run); err != nil {
+			if s.Results[i].Files, err = f.saveDrawn(folder.Stem(o.Property.Name), told[i].pictures, o.Run); err != nil {
 				return err
 			}
 		}
@@ -110,24 +111,32 @@ func (f *files) saveRuns(s *report.Section, outcomes []props.Outcome, told []exp
 // saveRun writes a chart's pictures under a stem of dir, and its run if it has one. It gives their names, the saved
 // run's first.
 func (f *files) saveRun(stem string, steps chart.Chart, run *trace.Run) ([]string, error) {
-	type file struct {
-		name string
-		data []byte
-	}
-	var all []file
+	return f.saveDrawn(stem, draw(steps), run)
+}
+
+// A picture is a chart in the format of a suffix.
+type picture struct{ suffix, text string }
+
+func draw(steps chart.Chart) []picture {
+	return []picture{{".dot", steps.DOT()}, {".svg", steps.SVG()}}
+}
+
+func (f *files) saveDrawn(stem string, pictures []picture, run *trace.Run) (names []string, err error) {
 	if run != nil {
 		var saved bytes.Buffer
 		if err := run.Save(&saved); err != nil {
 			return nil, err
 		}
-		all = append(all, file{stem + ".json", saved.Bytes()})
+		if err := f.dir.Write(stem+".json", saved.Bytes()); err != nil {
+			return nil, err
+		}
+		names = append(names, stem+".json")
 	}
-	var names []string
-	for _, file := range append(all, file{stem + ".dot", []byte(steps.DOT())}, file{stem + ".svg", []byte(steps.SVG())}) {
-		if err := f.dir.Write(file.name, file.data); err != nil {
+	for _, p := range pictures {
+		if err := f.dir.Write(stem+p.suffix, []byte(p.text)); err != nil {
 			return names, err
 		}
-		names = append(names, file.name)
+		names = append(names, stem+p.suffix)
 	}
 	return names, nil
 }

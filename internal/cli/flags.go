@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/spf13/cobra"
 )
 
 // The values of flags check themselves, so that a bad one is refused before any work is done.
@@ -129,4 +132,33 @@ func (c *choice) Set(text string) error {
 	}
 	c.value = text
 	return nil
+}
+
+// seedFlag is a flag for a seed, of which zero is as good as any.
+type seedFlag struct {
+	value uint64
+	given bool
+}
+
+func (s *seedFlag) Type() string   { return "N" }
+func (s *seedFlag) String() string { return strconv.FormatUint(s.value, 10) }
+
+func (s *seedFlag) Set(text string) error {
+	n, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return errors.New("want a whole number, 0 or more, that fits in 64 bits")
+	}
+	*s = seedFlag{n, true}
+	return nil
+}
+
+func (s *seedFlag) addFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(s, "seed", "make the runs that this number stands for (default: a new one each time)")
+}
+
+// pickIfMissing picks a seed that is short enough to type.
+func (s *seedFlag) pickIfMissing() {
+	if !s.given {
+		s.value = 1 + rand.Uint64N(999_999)
+	}
 }

@@ -62,7 +62,7 @@ func culpritLines(account explain.Account) []culpritLine {
 	return lines
 }
 
-func (r *batchRun) printJSON(s report.Section, f finding, told []explain.Account) {
+func (r *batchRun) printJSON(s report.Section, f finding, told []story) {
 	line := jobLine{
 		Job: s.Job, Variant: s.Variant, Complete: f.Stopped == nil, States: f.States, Transitions: f.Transitions,
 		Seconds: math.Round(s.Seconds*1e6) / 1e6, Seed: f.seed, Bounds: s.Bounds, Warnings: append([]string{}, s.Warnings...),
@@ -74,7 +74,7 @@ func (r *batchRun) printJSON(s report.Section, f finding, told []explain.Account
 			p.Reason = o.Reason
 		}
 		if o.Run != nil {
-			p.Steps, p.Agents, p.Cause, p.Culprits = new(o.Run.Len()), o.Agents, told[i].Cause, culpritLines(told[i])
+			p.Steps, p.Agents, p.Cause, p.Culprits = new(o.Run.Len()), o.Agents, told[i].account.Cause, culpritLines(told[i].account)
 		}
 		if saved := s.Results[i].Files; len(saved) > 0 {
 			p.Trace = r.files.dir.Path(saved[0])

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/sccheck/sccheck/examples"
 	"github.com/sccheck/sccheck/internal/jobdir"
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/nearmiss"
 	"github.com/sccheck/sccheck/job"
 )
@@ -57,31 +59,59 @@ func (s *selection) addFlags(cmd *cobra.Command, variantUsage string) {
 }
 
 // load reads and checks all the jobs that the arguments name, so that a mistake shows before any long search.
-func (a *app) load(args []string, s selection) []task {
-	var tasks []task
+// The limits apply to each argument afresh, and only a signal to a folder, which can hold any number of jobs.
+func (a *app) load(ctx context.Context, args []string, b *batch) (tasks []task) {
 	for _, arg := range args {
-		before := len(tasks)
-		sources, passedOver := a.sources(arg)
-		for _, src := range sources {
-			for _, t := range s.tasks(src) {
-				t.path = src.path
-				tasks = append(tasks, t)
-			}
+		l := b.limits
+		if info, err := os.Stat(arg); err == nil && info.IsDir() {
+			l = limits{}
 		}
-		if len(tasks) == before {
-			tasks = append(tasks, task{name: arg, err: fmt.Errorf("%s: no job in this folder has a variant %q", arg, s.variant.text)})
+		reading, cancel := l.within(ctx)
+		more, err := a.awaitTasks(reading, arg, b.selection)
+		cancel()
+		if err != nil {
+			return []task{{err: err}}
 		}
-		if passedOver != "" {
-			tasks[before].passedOver = fmt.Sprintf("Passed over in %s: %s.", arg, passedOver)
+		tasks = append(tasks, more...)
+	}
+	return tasks
+}
+
+// awaitTasks fails only if the context ends, as it may while a pipe is silent.
+func (a *app) awaitTasks(ctx context.Context, arg string, s selection) ([]task, error) {
+	late, cancel := limit.Grace(ctx, wrapUp) // or a short --timeout would leave no verdict, not even unknown
+	defer cancel()
+	tasks, err := limit.Await(late, func() ([]task, error) { return a.tasks(arg, s), nil })
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", inputName(arg), err)
+	}
+	return tasks, nil
+}
+
+func (a *app) tasks(arg string, s selection) (tasks []task) {
+	sources, passedOver := a.sources(arg)
+	for _, src := range sources {
+		for _, t := range s.tasks(src) {
+			t.path = src.path
+			tasks = append(tasks, t)
 		}
+	}
+	if tasks == nil {
+		tasks = []task{{name: arg, err: fmt.Errorf("%s: no job in this folder has a variant %q", arg, s.variant.text)}}
+	}
+	if passedOver != "" {
+		tasks[0].passedOver = fmt.Sprintf("Passed over in %s: %s.", arg, passedOver)
 	}
 	return tasks
 }
 
 // loadOne reads the one job that an argument names: its variant, or by default the job as written.
-func (a *app) loadOne(arg string, s selection) (task, error) {
+func (a *app) loadOne(ctx context.Context, arg string, s selection) (task, error) {
 	s.variant.given = true
-	tasks := a.load([]string{arg}, s)
+	tasks, err := a.awaitTasks(ctx, arg, s)
+	if err != nil {
+		return task{}, err
+	}
 	if len(tasks) > 1 {
 		return task{}, fmt.Errorf("%s: this folder has %d jobs: name one of them", arg, len(tasks))
 	}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/logfile"
 	"github.com/sccheck/sccheck/internal/monitor"
 	"github.com/sccheck/sccheck/internal/plaintext"
@@ -17,8 +17,6 @@ import (
 
 const (
 	monitorGC = 30 // most of what is live is conversations, which stay
-	// wrapUp is how long the verdicts and their charts may take once the command has been told to stop.
-	wrapUp = time.Second
 	// mostUnread is how many records that cannot be read are told one by one.
 	mostUnread = 20
 )
@@ -26,9 +24,9 @@ const (
 type monitorFlags struct {
 	selection
 	follow, complete, json bool
-	timeout                duration
-	maxStates              count
-	files                  files
+	limits
+	maxStates count
+	files     files
 }
 
 func (a *app) monitorCommand() *cobra.Command {
@@ -69,32 +67,31 @@ a log with no message of the job.`,
 	f.selection.addFlags(cmd, "this variant, in place of the job as written")
 	flags.BoolVar(&f.follow, "follow", false, "watch the logs as they grow, until Ctrl-C")
 	flags.BoolVar(&f.complete, "complete", false, "fail for a conversation that is pending too")
-	flags.Var(&f.timeout, "timeout", "the most time for it all, such as 30s or 10m")
 	flags.Var(&f.maxStates, "max-states", "the most states that may explain one conversation (default "+grouped(monitor.DefaultMaxStates)+", and fewer with many agents)")
+	f.limits.addFlags(cmd, "it all")
 	f.files.addOutFlag(cmd)
 	cmd.Flag("out").Usage = "write `DIR`/index.html, and conversations as .dot and .svg"
-	flags.Var(&f.files.junit, "junit", "write a JUnit report to `FILE`")
+	f.files.addJUnitFlag(cmd)
 	flags.BoolVar(&f.json, "json", false, "print a line of JSON for each conversation, and nothing else")
 	return cmd
 }
 
 func (a *app) monitor(ctx context.Context, jobName string, names []string, f *monitorFlags) error {
-	ctx, cancel := f.timeout.within(ctx)
+	ctx, cancel := f.within(ctx)
 	defer cancel()
-	late, cancelLate := context.WithCancel(context.WithoutCancel(ctx))
+	late, cancelLate := limit.Grace(ctx, wrapUp)
 	defer cancelLate()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(wrapUp, cancelLate) })()
 	defer collectAt(monitorGC)()
 
-	t, err := a.loadOne(jobName, f.selection)
+	if err := f.files.open(append([]string{jobName}, names...)...); err != nil {
+		return err
+	}
+	t, err := a.loadOne(ctx, jobName, f.selection)
 	if err != nil {
 		return err
 	}
 	logs := logfile.Logs{Names: names, Stdin: a.in, Follow: f.follow}
 	if err := logs.Check(); err != nil {
-		return err
-	}
-	if err := f.files.open(); err != nil {
 		return err
 	}
 	v := a.newMonitorView(t, f)
@@ -120,6 +117,8 @@ func (a *app) monitor(ctx context.Context, jobName string, names []string, f *mo
 	switch {
 	case failure != nil:
 		v.cutShort = "A log could not be read to its end."
+	case limit.Reached(ctx) == limit.ErrMemory:
+		v.cutShort = "The limit on memory was reached before the end of the log."
 	case f.follow:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		v.cutShort = "The time ran out before the end of the log."

@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,9 +20,9 @@ import (
 
 func (a *app) repairCommand() *cobra.Command {
 	var (
-		r       = repairRun{app: a}
-		search  searchFlags
-		timeout = duration(time.Minute)
+		r      = repairRun{app: a}
+		search searchFlags
+		l      = limits{timeout: duration(time.Minute)}
 	)
 	cmd := &cobra.Command{
 		Use:   "repair JOB",
@@ -41,16 +39,16 @@ bad input, 3 if a limit or Ctrl-C came before any was found.`,
 		Args:              oneArgument("a job"),
 		ValidArgsFunction: completeJobs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, cancel := context.WithTimeout(cmd.Context(), time.Duration(timeout))
+			ctx, cancel := l.withinTime(cmd.Context())
 			defer cancel()
-			return r.run(ctx, args[0], repair.Options{Check: a.check, Limits: search.options()})
+			return r.run(ctx, args[0], repair.Options{Check: a.check, Limits: search.options(l)})
 		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	r.selection.addFlags(cmd, "repair this variant, not the job as written")
 	flags.BoolVar(&r.json, "json", false, "print a line of JSON for each repair, and nothing else")
-	flags.Var(&timeout, "timeout", "stop after this long, and keep what was found")
+	l.addFlags(cmd, "it all")
 	search.addFlags(cmd)
 	return cmd
 }
@@ -75,7 +73,7 @@ type foundRepairLine struct {
 }
 
 func (r *repairRun) run(ctx context.Context, arg string, opts repair.Options) error {
-	t, err := r.loadOne(arg, r.selection)
+	t, err := r.loadOne(ctx, arg, r.selection)
 	if err != nil {
 		return err
 	}
@@ -116,13 +114,8 @@ func (r *repairRun) run(ctx context.Context, arg string, opts repair.Options) er
 
 func repairSummary(found *repair.Result) (Status, string) {
 	var limit string
-	switch {
-	case errors.Is(found.Stopped, context.DeadlineExceeded):
-		limit = "the time ran out"
-	case errors.Is(found.Stopped, context.Canceled):
-		limit = "it was interrupted"
-	case found.Stopped != nil:
-		limit = found.Stopped.Error()
+	if found.Stopped != nil {
+		limit = cmp.Or(whyStopped(found.Stopped), found.Stopped.Error())
 	}
 	switch n := len(found.Repairs); {
 	case n > 0 && limit != "":
@@ -200,19 +193,6 @@ func repairCommandFor(t task, settings []string) string {
 	if t.job.AnyRole() != nil || t.path == "" && t.name == stdinName {
 		return ""
 	}
-	words := []string{"sccheck", "repair", cmp.Or(t.path, t.name)}
-	if t.variant != "" {
-		words = append(words, "--variant", t.variant)
-	}
-	for _, setting := range settings {
-		words = append(words, "--set", setting)
-	}
-	for i, word := range words {
-		if needsQuotes.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	chosen := selection{settings, optionalText{t.variant, t.variant != ""}}
+	return shellLine(append([]string{"sccheck", "repair", cmp.Or(t.path, t.name)}, chosen.words()...)...)
 }
-
-var needsQuotes = regexp.MustCompile(`[^\w./=-]`)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sccheck/sccheck/internal/explain"
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/trace"
 	"github.com/sccheck/sccheck/world"
@@ -21,6 +22,7 @@ func (a *app) replayCommand() *cobra.Command {
 	var (
 		edited pathName
 		s      selection
+		l      limits
 		asJSON bool
 	)
 	cmd := &cobra.Command{
@@ -30,7 +32,7 @@ func (a *app) replayCommand() *cobra.Command {
 runs on the edited job, and names the first step that is no longer possible.
 
 Exit code: 0 if the run shows what it recorded, 1 if it does not (so 1 when an
-edit has closed the hole), 2 for bad input.`,
+edit has closed the hole), 2 for bad input, 3 if a limit or Ctrl-C came first.`,
 		Example: `  sccheck check contract-net --out out
   sccheck replay out/contract-net/one_contractor.json
   sccheck replay out/contract-net/one_contractor.json --set network.delay=0
@@ -44,38 +46,42 @@ edit has closed the hole), 2 for bad input.`,
 			case edited == stdinArg && args[0] == stdinArg:
 				return usageError(cmd, "the run and the job cannot both come from standard input")
 			}
-			saved, err := a.loadRun(args[0])
+			ctx, cancel := l.within(cmd.Context())
+			defer cancel()
+			saved, err := a.loadRun(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			j, err := a.jobToReplay(saved, string(edited), s)
+			j, err := a.jobToReplay(ctx, saved, string(edited), s)
 			if err != nil {
 				return err
 			}
-			run, blocked := saved.ReplayContext(cmd.Context(), j)
-			if run == nil {
-				return fmt.Errorf("cannot replay the run: %w", blocked)
+			r, err := limit.Await(ctx, func() (replayed, error) { return replayOn(ctx, saved, j) })
+			if err != nil {
+				return err
 			}
-			r := replayed{Run: run, blocked: blocked, edited: j != saved.Job}
 			if !r.reproduced() {
 				a.report(Unexpected)
 			}
 			if asJSON {
-				return r.printJSON(cmd.Context(), a.out)
+				r.printJSON(ctx, a.out)
+			} else {
+				r.print(ctx, newConsole(a.out))
 			}
-			return r.print(cmd.Context(), newConsole(a.out))
+			return nil
 		},
 	}
 	cmd.Flags().Var(&edited, "job", "replay on this `JOB`, not on the one saved with the run")
 	_ = cmd.RegisterFlagCompletionFunc("job", completeJobs) // it fails only for an unknown flag
 	s.addFlags(cmd, "use this variant of --job")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON, and nothing else")
+	l.addFlags(cmd, "it all")
 	return cmd
 }
 
-func (a *app) jobToReplay(saved *trace.Saved, edited string, s selection) (*job.Job, error) {
+func (a *app) jobToReplay(ctx context.Context, saved *trace.Saved, edited string, s selection) (*job.Job, error) {
 	if edited != "" {
-		t, err := a.loadOne(edited, s)
+		t, err := a.loadOne(ctx, edited, s)
 		return t.job, err
 	}
 	if len(s.settings) == 0 {
@@ -97,6 +103,14 @@ type replayed struct {
 	*trace.Run
 	blocked error // why it came no further, if it has more steps
 	edited  bool  // its job is not the one that was saved
+}
+
+func replayOn(ctx context.Context, saved *trace.Saved, j *job.Job) (replayed, error) {
+	run, blocked := saved.ReplayContext(ctx, j)
+	if run == nil {
+		return replayed{}, fmt.Errorf("cannot replay the run: %w", blocked)
+	}
+	return replayed{Run: run, blocked: blocked, edited: j != saved.Job}, nil
 }
 
 func (r replayed) reproduced() bool { return r.blocked == nil && r.Shows() }
@@ -122,26 +136,28 @@ func (r replayed) reason() string {
 	return r.blocked.Error()
 }
 
-func (r replayed) print(ctx context.Context, c *console) error {
-	if err := c.story(ctx, r.Run); err != nil {
-		return err
+func (r replayed) print(ctx context.Context, c *console) {
+	if err := c.wholeRun(ctx, r.Run); err != nil {
+		c.paragraph(unexplained(err))
 	}
 	c.blank()
 	if r.reproduced() {
 		c.summary(OK, fmt.Sprintf("REPRODUCED: the run of %s %s.", counted(r.Len(), "step"), r.claim()))
-		return nil
+		return
 	}
 	if r.edited {
 		c.paragraph(r.caveat())
 	}
 	c.summary(Unexpected, strings.Replace("NOT REPRODUCED: "+r.reason()+".", "?.", "?", 1))
-	return nil
 }
 
-func (r replayed) printJSON(ctx context.Context, out io.Writer) error {
+func (r replayed) printJSON(ctx context.Context, out io.Writer) {
 	line := replayLine{Property: r.Property.Name, Reproduced: r.reproduced(), Steps: r.Len(), Culprits: []culpritLine{}}
 	if line.Reproduced {
-		account := explain.PropertyContext(ctx, r.Property, r.End)
+		account, err := limit.Await(ctx, func() (explain.Account, error) { return explain.PropertyContext(ctx, r.Property, r.End), nil })
+		if err != nil {
+			account.Cause = unexplained(err)
+		}
 		line.Cause, line.Culprits = account.Cause, culpritLines(account)
 	} else {
 		line.Reason = r.reason()
@@ -149,11 +165,7 @@ func (r replayed) printJSON(ctx context.Context, out io.Writer) error {
 	if r.blocked != nil {
 		line.Blocked = r.Len() + 1
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	printLine(out, line)
-	return nil
 }
 
 // caveat warns against taking a failed replay for a mended job.

@@ -77,6 +77,9 @@ func MainWith(ctx context.Context, check CheckFunc, args []string, in io.Reader,
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(errOut, "interrupted")
 		a.report(Undecided)
+	case whyStopped(err) != "":
+		fmt.Fprintln(errOut, "stopped: "+whyStopped(err))
+		a.report(Undecided)
 	case err != nil && !errors.Is(err, stdout.failure):
 		a.fail(err)
 	}

@@ -4,24 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/simulate"
 	"github.com/sccheck/sccheck/job"
 )
 
 func (a *app) simulateCommand() *cobra.Command {
 	var (
-		b         batch
-		runs      count
-		seed      seedFlag
-		maxMemory byteSize
+		b    batch
+		runs count
+		seed seedFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "simulate JOB...",
@@ -42,22 +39,19 @@ Exit code: 0 if no verdict is against expectation, 1 if one is, 2 for bad input.
 			if len(args) == 0 {
 				return usageError(cmd, "simulate needs a job, as in `sccheck simulate %s`", defaultExample)
 			}
-			if !seed.given {
-				seed.value = 1 + rand.Uint64N(999_999) // short enough to type
-			}
-			opts := simulate.Options{Seed: seed.value, Runs: int(runs), MaxMemory: uint64(maxMemory)}
+			seed.pickIfMissing()
+			opts := simulate.Options{Seed: seed.value, Runs: int(runs), MaxMemory: uint64(b.maxMemory)}
 			m := method{
 				decide:  func(ctx context.Context, j *job.Job, p *progress) (finding, error) { return sample(ctx, j, opts, p) },
 				sampled: true,
 				advice:  "To repeat: " + repeatCommand(args, b.selection, opts),
 			}
-			return a.runBatch(cmd, &b, m, refuseAnyAgents(a.load(args, b.selection)))
+			return a.runBatch(cmd, &b, m, refuseAnyAgents(a.load(cmd.Context(), args, &b)))
 		},
 	}
 	b.addFlags(cmd)
 	cmd.Flags().Var(&runs, "runs", "make this many runs of each job (default: about half a second's worth for a small job)")
-	cmd.Flags().Var(&seed, "seed", "make the runs that this number stands for (default: a new one each time)")
-	cmd.Flags().Var(&maxMemory, "max-memory", "stop each job's runs at this much memory, such as 2GiB (default: most of what is free)")
+	seed.addFlag(cmd)
 	return cmd
 }
 
@@ -72,7 +66,7 @@ func sample(ctx context.Context, j *job.Job, opts simulate.Options, p *progress)
 	if r.Stopped != nil {
 		effort += ", cut short"
 	}
-	if errors.Is(r.Stopped, search.ErrMemory) {
+	if errors.Is(r.Stopped, limit.ErrMemory) {
 		effort += " by the limit on memory"
 	}
 	return finding{Result: &r.Result, effort: effort, seed: &opts.Seed}, nil
@@ -100,41 +94,11 @@ func repeatCommand(jobs []string, s selection, opts simulate.Options) string {
 		if name != stdinArg && strings.HasPrefix(name, "-") {
 			name = "./" + name
 		}
-		words = append(words, shellWord(name))
+		words = append(words, name)
 	}
-	if s.variant.given {
-		words = append(words, "--variant", shellWord(s.variant.text))
-	}
-	for _, setting := range s.settings {
-		words = append(words, "--set", shellWord(setting))
-	}
+	words = append(words, s.words()...)
 	if opts.Runs > 0 {
 		words = append(words, "--runs", strconv.Itoa(opts.Runs))
 	}
-	return fmt.Sprintf("%s --seed %d", strings.Join(words, " "), opts.Seed)
-}
-
-func shellWord(text string) string {
-	if regexp.MustCompile(`^[\w./=:,+@-]+$`).MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-// seedFlag is a flag for a seed, of which zero is as good as any.
-type seedFlag struct {
-	value uint64
-	given bool
-}
-
-func (s *seedFlag) Type() string   { return "N" }
-func (s *seedFlag) String() string { return strconv.FormatUint(s.value, 10) }
-
-func (s *seedFlag) Set(text string) error {
-	n, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return errors.New("want a whole number, 0 or more, that fits in 64 bits")
-	}
-	*s = seedFlag{n, true}
-	return nil
+	return fmt.Sprintf("%s --seed %d", shellLine(words...), opts.Seed)
 }

@@ -34,7 +34,9 @@ Exit code: 0 unless the input is bad. A row that hits a limit is unknown.`,
 			if err := b.files.open(args...); err != nil {
 				return err
 			}
-			t, err := a.loadOne(args[0], b.selection)
+			ctx, cancel := b.within(cmd.Context())
+			t, err := a.loadOne(ctx, args[0], b.selection)
+			cancel()
 			if err != nil {
 				return err
 			}
@@ -43,7 +45,7 @@ Exit code: 0 unless the input is bad. A row that hits a limit is unknown.`,
 				return err
 			}
 			m := method{decide: func(ctx context.Context, j *job.Job, p *progress) (finding, error) {
-				return a.search(ctx, j, search.options(), p)
+				return a.search(ctx, j, search.options(b.limits), p)
 			}}
 			r := &stressRun{batchRun: &batchRun{app: a, batch: &b, method: m, console: newConsole(a.out)}, ctx: cmd.Context(), task: t, file: file}
 			return r.finish(cmd, stress.Run(t.job, r))
@@ -54,7 +56,7 @@ Exit code: 0 unless the input is bad. A row that hits a limit is unknown.`,
 	b.selection.addFlags(cmd, "stress this variant, not the job as written")
 	b.files.addOutFlag(cmd)
 	flags.BoolVar(&b.json, "json", false, "print a line of JSON for each row, and nothing else")
-	flags.Var(&b.timeout, "timeout", "the most time for each row, such as 30s or 10m")
+	b.limits.addFlags(cmd, "each row")
 	search.addFlags(cmd)
 	return cmd
 }
@@ -90,7 +92,7 @@ func (r *stressRun) Read(set ...string) (*job.Job, error) { return r.file.Job(""
 
 func (r *stressRun) Decide(row stress.Row) []job.Verdict {
 	start := time.Now()
-	ctx, cancel := r.limited(r.ctx)
+	ctx, cancel := r.withinTime(r.ctx)
 	defer cancel()
 	f, err := r.find(ctx, row.Job, r.task.name+", "+row.Words(), r.ctx.Err() == nil)
 	if err != nil { // as when the row is too big for the packed form
@@ -114,7 +116,9 @@ func (r *stressRun) Decided(row stress.Row, telling bool) {
 		return
 	}
 	t := task{name: r.task.name, variant: row.Words(), job: row.Job}
-	section, told := r.sectionOf(r.ctx, t, r.last, r.seconds)
+	ctx, cancel := r.withinTime(r.ctx)
+	defer cancel()
+	section, told := r.sectionOf(ctx, t, r.last, r.seconds)
 	if saving {
 		if err := r.files.saveRuns(&section, r.last.Outcomes, told); err != nil {
 			r.fail(err)

@@ -4,6 +4,8 @@ package ctxio
 import (
 	"context"
 	"io"
+
+	"github.com/sccheck/sccheck/internal/limit"
 )
 
 // Reader reads from r, and gives the context's error as soon as that ends.
@@ -15,20 +17,7 @@ type reader struct {
 }
 
 func (r reader) Read(p []byte) (int, error) {
-	var (
-		n    int
-		err  error
-		own  = make([]byte, len(p)) // an abandoned read must not write to p
-		done = make(chan struct{})
-	)
-	go func() {
-		defer close(done)
-		n, err = r.Reader.Read(own)
-	}()
-	select {
-	case <-done:
-		return copy(p, own[:n]), err
-	case <-r.ctx.Done():
-		return 0, r.ctx.Err()
-	}
+	own := make([]byte, len(p)) // an abandoned read must not write to p
+	n, err := limit.Await(r.ctx, func() (int, error) { return r.Reader.Read(own) })
+	return copy(p, own[:n]), err
 }

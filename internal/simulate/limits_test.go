@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/sccheck/sccheck/internal/known"
-	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/simulate"
 )
 
@@ -63,7 +63,7 @@ func TestStepsWithManyWaysAreNotListed(t *testing.T) {
 }
 
 func TestStopsAtTheLimitOnMemory(t *testing.T) {
-	if r := run(t, known.Parse(t, pings), simulate.Options{Runs: 1 << 30, MaxMemory: 1 << 20}); !errors.Is(r.Stopped, search.ErrMemory) {
+	if r := run(t, known.Parse(t, pings), simulate.Options{Runs: 1 << 30, MaxMemory: 1 << 20}); !errors.Is(r.Stopped, limit.ErrMemory) {
 		t.Errorf("stopped by %v", r.Stopped)
 	}
 }

@@ -8,9 +8,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime/debug"
 
-	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/sysmem"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
@@ -55,11 +54,8 @@ type simulation struct {
 // stopped reports whether time or memory has run out. It is asked at every step, and looks at the memory now and then.
 func (s *simulation) stopped() bool {
 	s.polls++
-	if s.polls%32 == 0 && s.ctx.Err() == nil && sysmem.Held() > s.MaxMemory {
-		debug.FreeOSMemory()
-		if sysmem.Held() > s.MaxMemory-s.MaxMemory/8 { // any closer, and it would do little but collect
-			s.cancel(search.ErrMemory)
-		}
+	if s.polls%32 == 0 && s.ctx.Err() == nil && sysmem.Exceeds(s.MaxMemory) {
+		s.cancel(limit.ErrMemory)
 	}
 	return s.ctx.Err() != nil
 }
@@ -90,7 +86,7 @@ func Run(ctx context.Context, j *job.Job, o Options) (*Result, error) {
 	}
 	x.shrinkAll()
 
-	s.Stopped = context.Cause(ctx)
+	s.Stopped = limit.Reached(ctx)
 	for _, p := range j.Properties {
 		s.Outcomes = append(s.Outcomes, x.outcome(p))
 	}

@@ -3,6 +3,7 @@ package sysmem
 
 import (
 	"math"
+	"runtime/debug"
 	"runtime/metrics"
 )
 
@@ -17,6 +18,16 @@ func Budget() uint64 {
 		free = assumed
 	}
 	return min((free+Held())/5*4, math.MaxInt)
+}
+
+// Exceeds reports whether the process holds more than so many bytes, and cannot get well below that by giving back its
+// garbage. Any closer, and it would do little but collect.
+func Exceeds(bytes uint64) bool {
+	if Held() <= bytes {
+		return false
+	}
+	debug.FreeOSMemory()
+	return Held() > bytes-bytes/8
 }
 
 // Held is the memory that the Go runtime has taken from the system and not given back.
