@@ -31,7 +31,7 @@ func (a *Area) coordinate(m acl.Message) {
 		answer(inform, wire.JoinNames(a.names()))
 	case name == "":
 		answer(notUnderstood, usage)
-	case verb == resolveVerb && a.find(name).kind == absent:
+	case verb == resolveVerb && !a.find(name).isPresent():
 		answer(failure, noSuchAgent(name))
 	case verb == resolveVerb:
 		answer(inform, a.fullName(a.find(name)))

@@ -37,7 +37,7 @@ func (a *Area) addressDomain(d *domain, e acl.Envelope, from party, echo bool) {
 	settled := a.ledger.settledBy(&e.Message)
 	withDomain := settled[wire.Fold(d.name)]
 	delete(settled, wire.Fold(d.name))
-	maps.DeleteFunc(settled, func(name string, _ bool) bool { return !d.hasName(name) && a.find(name).kind != absent })
+	maps.DeleteFunc(settled, func(name string, _ bool) bool { return !d.hasName(name) && a.find(name).isPresent() })
 	switch {
 	case withDomain && len(settled) == 0 && (e.InReplyTo != "" || e.Performative == ack || e.Performative == confirm):
 		// It ends the talk about a request to the domain, as the paper's policies demand.
@@ -121,7 +121,7 @@ func (a *Area) reviewMembers() {
 	for _, d := range a.domains {
 		var members []party
 		for _, m := range d.members {
-			if now := a.find(a.fullName(m)); now.kind != absent {
+			if now := a.find(a.fullName(m)); now.isPresent() {
 				members = append(members, now)
 			} else {
 				a.reportDebts(m.name, d.name, anyCreditor)

@@ -19,7 +19,9 @@ func (a *Area) leave(c *connection) {
 	case c.name != "":
 		delete(a.agents, wire.Fold(c.name))
 		a.awaiting[wire.Fold(c.name)] = c
-		if !c.wantsAnswers() || !a.ledger.isOwed(c.name) {
+		if c.wantsAnswers() && a.ledger.isOwed(c.name) {
+			a.announce(agentLeft, c.name)
+		} else {
 			a.dismiss(c)
 		}
 		a.reviewMembers()
@@ -49,8 +51,7 @@ func (a *Area) awaitAnswers(c *connection) {
 
 func (a *Area) isAwaiting(c *connection) bool { return c != nil && a.awaiting[wire.Fold(c.name)] == c }
 
-// dismiss ends the wait of a connection, if it is waiting. Only then do other areas learn that its agent has gone,
-// since they would pass on no answer after that.
+// dismiss ends the wait of a connection, if it is waiting. Other areas pass on no answer after that.
 func (a *Area) dismiss(c *connection) {
 	if a.isAwaiting(c) {
 		delete(a.awaiting, wire.Fold(c.name))
@@ -60,4 +61,6 @@ func (a *Area) dismiss(c *connection) {
 }
 
 // awaits reports whether an agent has left, and its connection still takes answers.
-func (a *Area) awaits(name string) bool { return a.awaiting[wire.Fold(name)] != nil }
+func (a *Area) awaits(name string) bool {
+	return a.awaiting[wire.Fold(name)] != nil || a.find(name).left
+}

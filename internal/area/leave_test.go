@@ -109,6 +109,26 @@ func TestAnAgentThatAwaitsAnswersHasLeft(t *testing.T) {
 	again.hear("inform bob>alice")
 }
 
+func TestAnAgentThatAwaitsAnswersHasLeftOtherAreasToo(t *testing.T) {
+	west, east := linked(t)
+	bob, alice := west.member("bob"), east.member("alice")
+	bob.say("(request :receiver alice)")
+	alice.hear("request bob>alice")
+	alice.say("(request :receiver bob)")
+	alice.endInput()
+	bob.hear("request alice>bob")
+	west.wantReported(LeftOpen, "alice left room with an open commitment to bob: reply")
+	bob.say("(request :receiver lac :content list)")
+	bob.hear("inform lac>bob bob lac")
+	bob.say("(request :receiver lac :content (resolve alice))")
+	bob.hear("failure lac>bob no agent")
+	bob.say("(cfp :receiver alice :conversation-id new)")
+	bob.hear("failure lac>bob no agent")
+	bob.say("(inform :receiver alice)")
+	alice.hear("inform bob>alice")
+	alice.hearEnd()
+}
+
 func TestAnAnswerIsNotAwaitedForEver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := inProcess(t, Config{})

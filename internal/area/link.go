@@ -27,6 +27,7 @@ const (
 	greeting   = "peer"
 	agentHere  = "agent"
 	domainHere = "domain"
+	agentLeft  = "left" // but its connection still takes answers
 	agentGone  = "gone"
 	syncAsked  = "sync"
 	syncDone   = "synced" // all that was known when the sync arrived has been sent
@@ -141,6 +142,12 @@ func (a *Area) heedControl(l *link, content string) {
 		l.add(remoteAgent, name)
 	case domainHere:
 		l.add(remoteDomain, name)
+	case agentLeft:
+		if p, known := l.parties[wire.Fold(name)]; known {
+			p.left = true
+			l.parties[wire.Fold(name)] = p
+			a.reviewMembers()
+		}
 	case agentGone:
 		delete(l.parties, wire.Fold(name))
 		a.reviewMembers()

@@ -13,11 +13,14 @@ type party struct {
 	kind partyKind
 	name string // the shortest that means it in this area
 	own  string // what its own area calls it
+	left bool   // a remote agent has left, and is known only so that its answers reach it
 
 	connection *connection // of a local agent
 	domain     *domain     // of a local domain
 	link       *link       // to the area of a remote party
 }
+
+func (p party) isPresent() bool { return p.kind != absent && !p.left }
 
 type partyKind uint8
 
@@ -131,7 +134,9 @@ func (a *Area) names() []string {
 	}
 	for _, l := range a.links {
 		for _, p := range l.parties {
-			all[a.find(p.own+"@"+l.area).name] = true
+			if p.isPresent() {
+				all[a.find(p.own+"@"+l.area).name] = true
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(all))

@@ -66,6 +66,9 @@ func (a *Area) route(e acl.Envelope, echo bool) {
 	var recorded []string
 	toCoordinator := false
 	for _, p := range a.receiversOf(&e, from) {
+		if p.left && !a.ledger.settles(&e.Message, p.name) {
+			p.kind = absent
+		}
 		switch p.kind {
 		case absent:
 			// An answer counts although its creditor has gone. Anything else is as if it had not been said.
