@@ -55,8 +55,10 @@ func (c *checker) symbols(n *yamldoc.Node) *Domain {
 	return d
 }
 
-// literal gives the value of a number, a constant, a truth value or a symbol, and whether that is in the domain.
+// literal gives the value of a number, a constant, a truth value or a symbol, or of a definition that is one of
+// those, and whether that is in the domain.
 func (c *checker) literal(text string, d *Domain) (value int, ok bool) {
+	text = c.scope.Unalias(text)
 	if !d.Numeric() {
 		return d.Parse(text)
 	}

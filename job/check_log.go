@@ -10,7 +10,10 @@ import (
 	"github.com/sccheck/sccheck/internal/yamldoc"
 )
 
+// log keeps its errors apart from the job's, so that they stop only what reads logs.
 func (c *checker) log(n *yamldoc.Node) {
+	ofJob := c.Checker
+	c.Checker = yamldoc.Checker{}
 	fields := c.fields(n, "log", logKeys)
 	path := func(key string) string { return c.logPath(fields[key], "log."+key) }
 	c.Log = &Log{
@@ -25,6 +28,8 @@ func (c *checker) log(n *yamldoc.Node) {
 		}
 		c.Log.Tick = tick
 	}
+	c.Log.Err = c.Err()
+	c.Checker = ofJob
 }
 
 func (c *checker) logPath(n *yamldoc.Node, what string) string {

@@ -59,10 +59,12 @@ func (c *checker) distinctNames() {
 func (c *checker) clash(d declaration) string {
 	isValue := slices.Contains([]nameKind{aSymbol, aVariable, aParameter}, d.kind)
 	switch {
+	case d.name == "none" && c.hidesNone(d.kind):
+		return "the symbol for no agent"
 	case !isValue && d.kind != aDefinition:
 	case slices.Contains(expr.Keywords, d.name):
 		return "a keyword of expressions"
-	case slices.Contains(expr.StatementWords, d.name) && (d.kind == aVariable || d.kind == aDefinition):
+	case slices.Contains(expr.StatementWords, d.name) && (d.kind == aVariable || c.scope.Macros.Has(d.name)):
 		return "a keyword of statements"
 	case d.name == "down" && (d.kind == aDefinition && c.canCrash() || d.kind == aVariable && d.role.Crash != nil):
 		return "the built-in variable of an agent that can crash"
@@ -75,4 +77,14 @@ func (c *checker) clash(d declaration) string {
 		return "a variable of " + d.role.Name
 	}
 	return ""
+}
+
+// hidesNone reports whether something of a kind may not be named `none`. A role or a parameter may, unless a variable
+// can hold that symbol.
+func (c *checker) hidesNone(kind nameKind) bool {
+	holdsAgent := func(v *Variable) bool { return v.Domain.Kind == expr.Agents }
+	if kind == aRole || kind == aParameter {
+		return slices.ContainsFunc(c.Variables, holdsAgent)
+	}
+	return kind == aVariable || kind == aDefinition
 }

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,6 +141,11 @@ func (c *checker) clocks(n *yamldoc.Node) {
 func (c *checker) crashes(n *yamldoc.Node) {
 	for _, p := range c.Pairs(n, "crashes") {
 		r := c.role(p.Key, "a role")
+		if p.Value.Empty() {
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%.60s never crashes, since its entry under `crashes` is empty: "+
+				"for crashes that lose nothing, write `forgets: []`", p.Key.Text))
+			continue
+		}
 		what := titled("the crashes of", p.Key)
 		fields := c.fields(p.Value, what, crashKeys)
 		if fields != nil && fields["forgets"] == nil {

@@ -108,6 +108,8 @@ type Log struct {
 	With                                  map[string]string // field: path
 	Names                                 map[string]string // name in the log: message of the job
 	Tick                                  time.Duration     // 0 if any number of ticks may pass between records
+
+	Err error // the faults in `log`, as [Errors]. They leave the job valid, but no log can be read by it
 }
 
 // Forgets names the variables and commitments that do not survive, as a job lists them.

@@ -93,18 +93,22 @@ func faults(t *testing.T, text string, settings ...string) job.Errors {
 // refusal is a text with one fault, whose place is marked by ‸, and a part of its message.
 type refusal struct{ text, cause string }
 
+func (c refusal) unmarked() string { return strings.Replace(c.text, "‸", "", 1) }
+
+func (c refusal) matches(t *testing.T, list job.Errors) {
+	t.Helper()
+	before, _, _ := strings.Cut(c.text, "‸")
+	line := strings.Count(before, "\n") + 1
+	column := utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:]) + 1
+	if e := list[0]; len(list) > 1 || e.Line != line || e.Column != column || !strings.Contains(e.Message, c.cause) {
+		t.Errorf("want one error, at %d:%d, with %q; got\n%v", line, column, c.cause, list)
+	}
+}
+
 func refused(t *testing.T, cases []refusal) {
 	t.Helper()
 	for _, c := range cases {
-		t.Run(c.cause, func(t *testing.T) {
-			before, after, _ := strings.Cut(c.text, "‸")
-			line := strings.Count(before, "\n") + 1
-			column := utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:]) + 1
-			list := faults(t, before+after)
-			if e := list[0]; len(list) > 1 || e.Line != line || e.Column != column || !strings.Contains(e.Message, c.cause) {
-				t.Errorf("want one error, at %d:%d, with %q; got\n%v", line, column, c.cause, list)
-			}
-		})
+		t.Run(c.cause, func(t *testing.T) { c.matches(t, faults(t, c.unmarked())) })
 	}
 }
 

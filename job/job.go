@@ -22,7 +22,8 @@ type Job struct {
 	Network     Network
 	Properties  []*Property // the built-in ones that are checked, and then the job's own
 
-	Log *Log // never nil
+	Log      *Log     // never nil
+	Warnings []string // about text that is valid, but may not mean what it seems to
 
 	document  string // as MarshalJSON gives it
 	ageLimits map[aged]int

@@ -1,15 +1,23 @@
 package job_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
+
+	"github.com/sccheck/sccheck/job"
 )
 
 func TestBadDefinitions(t *testing.T) {
 	refused(t, []refusal{
 		{section(defining("b: a + 1"), "define", "‸a: b"), "circle: a uses b, which uses a"},
 		{defining("‸f(x): f(x - 1)"), "circle: f uses f"},
-		{defining("low: ‸keys - 3"), "cannot be below 0"},
+		{defining("low: keys - 3") + "clocks: {bank: ‸low}", "is not below 0"},
+		{defining("‸to: n + 1"), "a keyword of statements"},
+		{defining("‸none: 1"), "the symbol for no agent"},
+		{strings.Replace(shop, "roles: {", "roles: {‸none: 1, ", 1), "cannot also name a role"},
+		{adding("by: server, with: {‸none: client}"), "cannot also name a parameter"},
+		{acting("‸down = true") + "crashes: {server: {forgets: []}}", "only a crash or a restart"},
 		{defining("low: ‸-1"), "cannot be below 0"},
 		{defining("r: ‸3..keys"), "ends before it starts"},
 		{defining("r: 1..‸idle_now"), "is not a constant"},
@@ -39,7 +47,7 @@ func TestBadDefinitions(t *testing.T) {
 		{claim("‸key_id"), "a domain, not a value"},
 		{section(claim("server.‸e"), "define", "e: quiet"), "for properties only"},
 		{section(claim("server.‸e"), "define", "e: age(rest) > 1"), "for guards only"},
-		{section(claim("all(server.‸e for c in client)"), "define", "e: ready(c)"), `unknown name "c"`},
+		{section(claim("all(server.‸e for c in client)"), "define", "e: ready(c)"), `cannot see the bound name "c"`},
 		{adding("by: bank, times: ‸idle_now"), "is not a constant"},
 		{adding("by: bank, times: ‸kyes"), `did you mean "keys"?`},
 		{adding("by: bank, times: ‸keys + 1"), "name the sum"},
@@ -113,11 +121,32 @@ func TestBadMessagesAndHandlers(t *testing.T) {
 		{shop + "variants: {a: {from: ‸b}, b: {}}", "written before it"},
 		{shop + "variants: {first: {}, b: {from: ‸frist}}", `did you mean "first"?`},
 		{shop + "variants: {a: {}, b: {name: x, ‸from: a}}", "the first key"},
+	})
+}
+
+func TestBadLogLeavesTheJobValid(t *testing.T) {
+	for _, c := range []refusal{
 		{shop + "log: {from: ‸a..b}", "a dotted path"},
 		{shop + "log: {with: {‸kye: a}}", `did you mean "key"?`},
 		{shop + "log: {names: {a.b: ‸pya}}", `did you mean "pay"?`},
 		{shop + "log: {tick: ‸30}", "with its unit"},
-	})
+		{shop + "log: {‸form: a}", `did you mean "from"?`},
+		{shop + "log: ‸[a]", "mapping"},
+	} {
+		jobs, err := readAll(c.unmarked())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var list job.Errors
+		if !errors.As(jobs[0].Log.Err, &list) {
+			t.Fatalf("%s\ngives %v, want positioned errors", c.text, jobs[0].Log.Err)
+		}
+		c.matches(t, list)
+		saved, _ := jobs[0].MarshalJSON()
+		if _, err := readAll(string(saved)); err != nil {
+			t.Errorf("%s\ndoes not read back: %v", saved, err)
+		}
+	}
 }
 
 func TestBadCommitments(t *testing.T) {
@@ -194,7 +223,9 @@ func TestBadStatements(t *testing.T) {
 		{acting("n = k for k in key_id if n ‸else n = 0"), "not both"},
 		{acting("n = 1 if n else ‸2"), "a whole action"},
 		{acting("n = k for k in key_id ‸for j in key_id"), "at most one `for`"},
-		{acting("‸n = 1 for n in key_id"), "not a variable here"},
+		{acting("‸k = 1 for k in key_id"), "not a variable here"},
+		{adding("by: server, peer: client, when: age(pay‸(1)) > 2"), "for a timer for each value"},
+		{adding("by: server, when: age(‸pay) > 2"), "`any(age(pay, x) > 2 for x in client)`"},
 		{section(adding("by: client, then: send x to ‸self"), "messages", "x: {from: client, to: client}"), "to itself"},
 	})
 }

@@ -181,6 +181,13 @@ func TestEmptyCountsAsLeftOut(t *testing.T) {
 	same(t, valid(t, adding("by: server, say: [], with: {}, then: [], when: []")+"network: []\ncrashes: []\nlog: {with: {}}"), want)
 }
 
+func TestEmptyCrashIsNoneAndWarns(t *testing.T) {
+	j := valid(t, shop+"crashes: {bank: {}}")
+	if j.Role("bank").Crash != nil || len(j.Warnings) != 1 || !strings.Contains(j.Warnings[0], "bank never crashes") {
+		t.Errorf("the crash is %v, and the warnings are %q", j.Role("bank").Crash, j.Warnings)
+	}
+}
+
 func TestAgeLimitOfMessagesAndActs(t *testing.T) {
 	j := valid(t, adding("by: server, peer: client, when: age(pay) > keys and age(rest) < 5 or age(pay) == 1"))
 	for name, want := range map[string]string{"pay": "2 true", "rest": "5 true", "paid": "0 false"} {

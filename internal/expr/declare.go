@@ -150,7 +150,7 @@ func (p *parser) number() (value int, ok bool) {
 // NoConstant says why a word cannot stand where a number must.
 func (s *Scope) NoConstant(w Word) string {
 	if s.Defines(w.Text) {
-		return w.String() + " is not a constant: a constant has only numbers and other constants, with + and -"
+		return w.String() + " is not a constant: a constant has only numbers and other constants, with + and -, and is not below 0"
 	}
 	message := "expected a number or a constant, found " + w.String()
 	if meant, ok := nearmiss.Find(w.Text, s.Constants.Names); ok {
@@ -171,7 +171,11 @@ func (s *Scope) Define(name string, parameters []string, text string) []Error {
 	})
 	switch {
 	case parameters == nil && !computed:
-		s.Constants.Add(name, p.constant(text))
+		if value := p.constant(text); value >= 0 {
+			s.Constants.Add(name, value)
+		} else {
+			s.Macros.Add(name, s.plain(text).macro(nil, text)) // it is no constant, but an expression can be below 0
+		}
 	case parameters == nil && (has("..") && !has("for") || s.Domains.Has(Tidy(text))):
 		s.Domains.Add(name, p.domain("", "a range"))
 		p.expect("", "the end of the range")
@@ -181,6 +185,7 @@ func (s *Scope) Define(name string, parameters []string, text string) []Error {
 	return p.errors
 }
 
+// constant gives the value of numbers and constants with + and -.
 func (p *parser) constant(text string) int {
 	first := p.peek()
 	if first.Text == "-" {
@@ -191,15 +196,11 @@ func (p *parser) constant(text string) int {
 		return 0
 	}
 	value := total(e)
-	switch {
-	case value < 0:
-		p.errorf(first, "this constant is %d, and cannot be below 0", value)
-	case value > MaxNumber:
+	if value > MaxNumber {
 		p.errorf(first, "this constant is %d, above the limit of %d", value, MaxNumber)
-	default:
-		return int(value)
+		return 0
 	}
-	return 0
+	return int(value)
 }
 
 // total evaluates numbers with + and -.

@@ -68,6 +68,18 @@ func (p *parser) macro(parameters []string, text string) Macro {
 	return m
 }
 
+// Unalias follows definitions whose body is one word, and gives the word at which that ends.
+func (s *Scope) Unalias(name string) string {
+	for range MaxNesting {
+		m, ok := s.Macros.Get(name)
+		if !ok || m.parameters != nil || len(m.body) != 1 {
+			break
+		}
+		name = m.body[0].Text
+	}
+	return name
+}
+
 // hide makes a name that a `for` in the body binds hide the parameter of that name, within the quantifier's brackets.
 func (m *Macro) hide() {
 	text := func(i int) string {

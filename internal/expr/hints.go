@@ -62,6 +62,8 @@ func (p *parser) noName(w Word) {
 	case FindField(handled.Fields, w.Text) >= 0:
 		p.errorf(w, "%s is a field of the message: write `%.60s.%.60s`", w, p.mover.Handles, w.Text)
 	case p.misplaced(w):
+	case slices.ContainsFunc(p.bound[:p.firstVisible], func(n Name) bool { return n.Name == w.Text && n.Name != "peer" }):
+		p.errorf(w, "a definition after a dot cannot see the bound name %s: give it a parameter, and leave out the dot", w)
 	case p.scope.Roles.Has(stem):
 		p.errorf(w, "agents of one role are interchangeable, so %s cannot be named: bind one, as in `any(… for x in %s)`",
 			w, stem)
@@ -95,8 +97,11 @@ func (p *parser) visible() []string {
 	s := p.scope
 	names := slices.Concat(s.Roles.Names, p.ownNames(), FieldNames(p.mover.Parameters), s.Symbols.Names,
 		s.Constants.Names, s.Macros.Names)
-	for _, name := range p.bound {
+	for _, name := range p.bound[p.firstVisible:] {
 		names = append(names, name.Name)
+	}
+	if p.place != inProperty {
+		names = append(names, "self", "peer")
 	}
 	return append(names, "true", "false", "quiet", "not", "none")
 }

@@ -71,8 +71,8 @@ var Keywords = []string{
 	"self", "peer",
 }
 
-// StatementWords cannot name a variable or a definition either.
-var StatementWords = []string{"send", "assert", "else", "to", "none"}
+// StatementWords cannot name a variable, or a definition that is written out where it is used.
+var StatementWords = []string{"send", "assert", "else", "to"}
 
 // Tidy makes each run of white space one space, so that an expression is the same however it was laid out.
 func Tidy(text string) string { return strings.Join(strings.Fields(text), " ") }

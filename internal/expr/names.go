@@ -10,6 +10,10 @@ import (
 func (p *parser) term() term {
 	start, w := p.next, p.peek()
 	p.countTerms(w, p.product)
+	if p.ahead(1) == "(" && slices.Contains(Functions, w.Text) { // even if a constant has that name
+		p.next++
+		return p.query(start, p.ownRecord(w), w)
+	}
 	if value, ok := p.number(); ok {
 		return term{Expr: &Number{p.since(start), value}, word: w, bare: IsNumber(w.Text), fixed: true}
 	}
@@ -62,9 +66,6 @@ func (p *parser) named(start int, w Word) term {
 	}
 	if p.take(".") {
 		return p.member(start, w)
-	}
-	if p.ahead(0) == "(" && slices.Contains(Functions, w.Text) {
-		return p.query(start, p.ownRecord(w), w)
 	}
 	if name, ok := p.findBound(w.Text); ok {
 		return p.boundTerm(p.since(start), name, w)
@@ -184,8 +185,7 @@ func (p *parser) ownVariable(name string) (Variable, bool) {
 // member parses what follows `holder.`: a query, a variable, `down` or a definition.
 func (p *parser) member(start int, written Word) term {
 	holder := p.holder(written)
-	if w := p.peek(); w.Text != "" && (p.words[p.next].use && (w.Text == "(" || p.ahead(1) != "(") ||
-		p.scope.Constants.Has(w.Text)) {
+	if p.atDefinition() {
 		return p.asReadBy(start, holder)
 	}
 	w := p.name("a function or a variable")
@@ -205,6 +205,13 @@ func (p *parser) member(start int, written Word) term {
 	}
 	p.noMember(holder.Role, w)
 	return faulty()
+}
+
+// atDefinition reports whether the use of a definition comes next, other than one that names a table or a query.
+func (p *parser) atDefinition() bool {
+	w := p.peek()
+	isUse := w.Text != "" && (p.words[p.next].use || p.scope.Constants.Has(w.Text))
+	return isUse && (w.Text == "(" || p.ahead(1) != "(")
 }
 
 func (p *parser) holder(w Word) Name {

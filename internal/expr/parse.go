@@ -101,7 +101,8 @@ func (p *parser) binds(i int) bool {
 	if i == 0 || i+1 == len(p.words) || p.words[i-1].Text == "." || p.words[i+1].Text == "." {
 		return false
 	}
-	return i > 1 || p.words[0].Text != "send"
+	startsAction := i == 1 || p.words[i-2].Text == "else"
+	return !startsAction || p.words[i-1].Text != "send"
 }
 
 // since gives the text from the word with this index to the last one taken.

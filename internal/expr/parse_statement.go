@@ -102,8 +102,8 @@ func (p *parser) action() Action {
 func (p *parser) assignment() Action {
 	name := p.name("a statement: `VARIABLE = VALUE`, `send MESSAGE` or `assert CONDITION`")
 	v, ok := p.ownVariable(name.Text)
-	if _, hidden := p.findBound(name.Text); hidden || !ok {
-		p.noTarget(name, hidden)
+	if !ok {
+		p.noTarget(name)
 		return &Assign{}
 	}
 	a := &Assign{Variable: v.Number, Index: p.indexes(name, v)}
@@ -124,7 +124,8 @@ func (p *parser) equalsSign(name string) {
 }
 
 // noTarget reports the start of a statement that is no variable of the mover.
-func (p *parser) noTarget(w Word, bound bool) {
+func (p *parser) noTarget(w Word) {
+	_, bound := p.findBound(w.Text)
 	verbs := []string{"propose", "accept", "reject", "counter", "create", "cancel", "release"}
 	switch {
 	case p.ahead(0) == ".":
@@ -132,6 +133,8 @@ func (p *parser) noTarget(w Word, bound bool) {
 	case bound || FindField(p.mover.Parameters, w.Text) >= 0 || p.scope.Defines(w.Text):
 		p.fail(w, "%s is not a variable here, so it cannot be given a value", w)
 	case p.misplaced(w):
+	case w.Text == "down" && p.scope.Roles.Items[p.self.Role].Crashes:
+		p.fail(w, "down cannot be set: only a crash or a restart changes it")
 	case w.Text == "if" || w.Text == "for":
 		p.fail(w, "the action comes first, as in `x = 1 if c` and `send m to p for p in ROLE`")
 	case slices.Contains(verbs, w.Text) && IsName(p.ahead(0)):

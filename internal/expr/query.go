@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,9 @@ func (p *parser) query(start int, holder Name, function Word) term {
 		p.stopped = p.stopped || p.ahead(0) == "("
 	case kind == ACommitment:
 		q.Keys = p.keys(name, table.Items[q.Subject].Fields)
+	case p.ahead(0) == "(" && q.Func == Age:
+		p.fail(p.peek(), "age is that of the latest %.60s, whatever its values; for a timer for each value, "+
+			"use a move or a message for each, or a commitment's `within`", name.Text)
 	case p.ahead(0) == "(":
 		p.fail(p.peek(), "%s counts every %.60s, whatever its values; to tell them apart, keep a table", q.Func, name.Text)
 	}
@@ -133,8 +137,11 @@ func (p *parser) fit(q *Query, s Subject, first, name Word, other *term) {
 func (p *parser) omitted(q *Query, role int, name Word) Name {
 	agent, ok := p.implied(role)
 	if !ok {
-		p.errorf(name, "the role %s has several agents: say which, as in `any(%.80s, x) for x in %[1]s)`",
-			agent.Name, strings.TrimSuffix(q.String(), ")"))
+		example := fmt.Sprintf("%.80s, x)", strings.TrimSuffix(q.String(), ")"))
+		if q.Func == Age {
+			example += " > 2"
+		}
+		p.errorf(name, "the role %s has several agents: say which, as in `any(%s for x in %[1]s)`", agent.Name, example)
 	}
 	return agent
 }

@@ -202,7 +202,7 @@ func (p *parser) into(t term, d *Domain, how usage, what string) Expr {
 	case t.sort != sorts[d.Kind], t.sort == anAgent && t.domain.Role != d.Role:
 		p.errorf(t.word, "%s is %s, but %s", what, d.values(), t.describe())
 	case how == asKey, how == asIndex && !t.bare:
-	case t.sort == aSymbol:
+	case t.sort == aSymbol && isSymbol(t):
 		fits = d.shared(t.domain) > 0
 	case t.sort == anAgent:
 		fits = t.domain.High >= d.Low
