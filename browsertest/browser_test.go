@@ -77,7 +77,7 @@ func inEachWindow(t *testing.T, test func(*testing.T, window)) {
 	}
 }
 
-// open shows the report from a file. The test fails if the page then loads anything else, or throws.
+// open shows the report from a file.
 func (b *browser) open(t *testing.T, r report.Report, w window) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "index.html")
@@ -88,6 +88,12 @@ func (b *browser) open(t *testing.T, r report.Report, w window) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	b.openFile(t, path, w)
+}
+
+// openFile shows a page. The test fails if the page then loads anything else, or throws.
+func (b *browser) openFile(t *testing.T, path string, w window) {
+	t.Helper()
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 	b.do(t, chromedp.EmulateViewport(w.width, w.height), chromedp.Navigate(address))
 	t.Cleanup(func() {

@@ -86,10 +86,13 @@ const brokenWords = `visible(".verdicts th, .verdicts .outcome").flatMap((cell) 
 	});
 })`
 
+// clippedCharts lists the runs whose chart is wider than its room.
+const clippedCharts = `visible(".picture").filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.closest(".run").id)`
+
 func (b *browser) testClipping(t *testing.T, w window) {
 	b.open(t, sampleWithState(), w)
 	b.want(t, brokenWords, "")
-	b.want(t, `visible(".picture").filter((e) => e.scrollWidth > e.clientWidth).length`, "0")
+	b.want(t, clippedCharts, "")
 	b.want(t, `visible(".run:not(.cropped) svg").map((svg) => svg.getBoundingClientRect().width / svg.getAttribute("width"))
 		.filter((scale) => scale < 0.74 || scale > 1.01)`, "")
 	// Words that do not fit beside the lifelines are one click away.

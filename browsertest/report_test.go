@@ -48,6 +48,10 @@ func TestReport(t *testing.T) {
 	t.Run("light and dark", b.testContrast)
 	t.Run("nothing overlaps", b.testGeometry)
 	t.Run("nothing is clipped", func(t *testing.T) { inEachWindow(t, b.testClipping) })
+
+	t.Run("check", b.testCheck)
+	t.Run("audit", b.testAudit)
+	t.Run("observe", b.testObserve)
 }
 
 // only is a report with one violation.

@@ -131,7 +131,7 @@ func (s *sectionView) ErrorLine() string { return firstSentence(s.Error) }
 
 // Gist is the first sentence of the cause, or else what is known without a run.
 func (r *resultView) Gist() string {
-	if r.Run != nil && r.Run.Chart.Caption != "" && r.Verdict == Violated {
+	if r.Run != nil && r.Run.Chart.Caption != "" && r.Verdict != Holds {
 		label := r.Wording
 		if r.Section.Variant != "" && strings.HasPrefix(label, r.Section.Variant) {
 			label = "" // the heading says as much

@@ -180,7 +180,8 @@ function followLink() {
   wanted.delete("step");
   const run = runs.find((run) => String(new URLSearchParams(run.element.id)) === String(wanted));
   if (!run) return;
-  const position = step === null ? -1 : run.numbers.findLastIndex((number) => number <= Number(step));
+  const nearest = run.numbers.findLast((number) => number <= Number(step));
+  const position = step === null ? -1 : run.numbers.indexOf(nearest); // a gap repeats the number of the row before it
   activate(run);
   run.element.scrollIntoView();
   revealedAt = scrollY;
