@@ -36,6 +36,7 @@ type ExitError struct {
 	How string
 	// Unheard says that it failed without reading the last line, as an interpreter does that cannot load its script.
 	Unheard bool
+	Late    bool // it took a wait to find out
 }
 
 func (e *ExitError) Error() string { return e.How }
@@ -130,13 +131,15 @@ func (p *Process) Ask(ctx context.Context, line []byte, limit time.Duration) ([]
 	}
 	select {
 	case <-p.exited: // and a process that it started holds its output open
-		return nil, p.ending()
+		exit := p.ending()
+		exit.Late = true
+		return nil, exit
 	default:
 		return nil, ErrSilent
 	}
 }
 
-func (p *Process) ending() error {
+func (p *Process) ending() *ExitError {
 	select {
 	case <-p.exited:
 		if code := p.cmd.ProcessState.ExitCode(); code >= 0 {
@@ -144,7 +147,7 @@ func (p *Process) ending() error {
 		}
 		return &ExitError{How: fmt.Sprintf("exits (%s)", p.cmd.ProcessState)}
 	case <-time.After(10 * settle):
-		return &ExitError{How: "closes its standard output"}
+		return &ExitError{How: "closes its standard output", Late: true}
 	}
 }
 

@@ -24,7 +24,7 @@ type Misconduct struct {
 	Deed   string // in a word or two, for the chart
 	Cause  string // a sentence without its subject, the agent
 	Detail string
-	Hang   bool // the limit ran out
+	Hang   bool // it took a wait to show, so it is costly to repeat
 }
 
 func (m *Misconduct) Error() string { return "the agent " + m.Cause }

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,8 +16,9 @@ import (
 	"github.com/sccheck/sccheck/model"
 )
 
-// startupLimit is the least time that a new process has for its first answer.
-const startupLimit = 10 * time.Second
+// startupLimit is how long the first process may take to start, on top of the time for an answer. A later one has
+// ten times as long as any has needed, if that is less.
+const startupLimit = 7 * time.Second
 
 // Command is the [Agent] that another program plays, with a line of JSON for each event and each answer. One process
 // serves run after run, until a crash kills it.
@@ -25,10 +27,10 @@ type Command struct {
 	self   model.AgentID
 	agents map[string][]model.AgentID
 
-	process  *child.Process // nil until it is needed
-	answered bool           // some process has
-	dir      string         // of the run
-	stderr   string         // of the last process
+	process *child.Process // nil until it is needed
+	startup time.Duration  // the longest that one has taken over its first answer; 0 until one has answered
+	dir     string         // of the run
+	stderr  string         // of the last process
 }
 
 // NewCommand makes the agent, which starts its process at the first event. Call [Command.Stop] in the end.
@@ -48,11 +50,12 @@ func (c *Command) Answer(ctx context.Context, e Event, limit time.Duration) (Ans
 	if err != nil {
 		return Answer{}, err
 	}
-	if c.process == nil {
+	began, isNew := time.Now(), c.process == nil
+	if isNew {
 		if err := c.start(); err != nil {
 			return Answer{}, err
 		}
-		limit = max(limit, startupLimit)
+		limit += min(startupLimit, cmp.Or(10*c.startup, startupLimit)).Round(time.Millisecond)
 	} else if err := c.checkSurplus(false); err != nil {
 		return Answer{}, err
 	}
@@ -61,7 +64,9 @@ func (c *Command) Answer(ctx context.Context, e Event, limit time.Duration) (Ans
 	if err != nil {
 		return Answer{}, c.unanswered(event, limit, err)
 	}
-	c.answered = true
+	if isNew {
+		c.startup = max(c.startup, time.Since(began))
+	}
 	answer, err := parseAnswer(line)
 	if err != nil {
 		return Answer{}, c.broken("the agent's line after the event %s is no answer: %v\n  %s\n%s", event.name(), err, excerpt(line), oneLineEach)
@@ -124,16 +129,16 @@ func (c *Command) unanswered(e eventLine, limit time.Duration, err error) error 
 	switch {
 	case errors.Is(err, child.ErrFlood):
 		return c.broken("the agent has written %v after the event %s\n%s", err, e.name(), oneLineEach)
-	case exited && exit.Unheard && !c.answered:
+	case exited && exit.Unheard && c.startup == 0:
 		return c.broken("cannot start %s: it %s before it reads its first event", c.words[0], exit.How)
 	}
 	c.kill()
 	switch {
 	case exited:
-		return &Misconduct{Deed: "exits", Cause: fmt.Sprintf("%s, and does not answer the event %s", exit.How, e.name()), Detail: c.Stderr()}
+		return &Misconduct{Deed: "exits", Cause: fmt.Sprintf("%s, and does not answer the event %s", exit.How, e.name()), Detail: c.Stderr(), Hang: exit.Late}
 	case errors.Is(err, child.ErrSilent):
 		cause := fmt.Sprintf("hangs: it does not answer the event %s within %v", e.name(), limit)
-		if !c.answered {
+		if c.startup == 0 {
 			cause += ". It must end each answer with a newline, and flush it"
 		}
 		return &Misconduct{Deed: "hangs", Cause: cause, Detail: c.Stderr(), Hang: true}

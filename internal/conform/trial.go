@@ -7,13 +7,9 @@ import (
 	"time"
 
 	"github.com/sccheck/sccheck/internal/follow"
-	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
-
-// patience is the ticks that an agent may take over an eventual move, once nothing else is left.
-const patience = 100
 
 // trial is one run with the agent in it.
 //
@@ -204,6 +200,7 @@ func (t *trial) heedError(err error) bool {
 	misconduct, isMisconduct := errors.AsType[*Misconduct](err)
 	switch {
 	case isMisconduct && t.fault == nil:
+		t.effort += t.CrashCost // the next run needs a new process
 		t.fail(Fault{deed: misconduct.Deed, Misconduct: true, Hang: misconduct.Hang, Detail: misconduct.Detail, Cause: misconduct.Cause})
 	case !isMisconduct && t.err == nil:
 		t.err = err
@@ -223,87 +220,4 @@ func (t *trial) close() bool {
 	t.effort += len(closed) / 4
 	t.fits = closed.Keep(func(fit *follow.Fit) bool { return !fit.Overflowed() })
 	return true
-}
-
-// finish lets the others do all that they must, and time run out, to see whether the agent leaves a move undone.
-// It gives the trial's fault, if it has one within about limit steps.
-func (t *trial) finish(limit int) *Fault {
-	t.windDown(limit)
-	if t.fault == nil && !t.halted() {
-		t.coverage.noteMoves(t.fits)
-	}
-	t.heedError(t.agent.End(t.ctx, t.stepLimit))
-	return t.fault
-}
-
-// stall is where all began to wait for the agent.
-type stall struct {
-	fit             *follow.Fit
-	cues, seenSteps int
-}
-
-func (t *trial) windDown(limit int) {
-	var stalled stall
-	for !t.over() && !slices.ContainsFunc(t.current(), (*follow.Fit).Final) {
-		at := t.at()
-		waiting := slices.IndexFunc(t.current(), t.waitsForAgent)
-		switch ticks := len(t.script) - stalled.cues; {
-		case waiting < 0:
-			stalled = stall{}
-		case stalled.fit == nil || t.seenSteps-stalled.seenSteps != ticks:
-			stalled = stall{t.current()[waiting], len(t.script), t.seenSteps}
-		case ticks >= patience:
-			t.script = t.script[:stalled.cues]
-			t.failIdle(stalled.fit)
-			return
-		}
-		switch {
-		case waiting < 0 && at.Len() >= limit:
-			t.abandon(undecided)
-		case slices.ContainsFunc(t.duties(at), t.play):
-			stalled = stall{}
-		case waiting < 0 && !slices.ContainsFunc(t.fits, timeMatters) || !t.play(tickCue):
-			t.abandon(undecided)
-		}
-	}
-}
-
-// current is the fits that the agent is known to have been in since the last step, or else all.
-func (t *trial) current() follow.Set {
-	if t.shown != nil {
-		return t.shown
-	}
-	return t.fits
-}
-
-func timeMatters(fit *follow.Fit) bool { return !fit.State.TimeHasRunOut() }
-
-// duties lists steps of the others that keep a run from ending: one way of each.
-func (t *trial) duties(s *world.State) (cues []Cue) {
-	for _, opening := range s.Openings() {
-		if t.owns(opening) || !pressing(s, opening) {
-			continue
-		}
-		if after := s.Draw(opening, func(int) int { return 0 }); after != nil {
-			cues = append(cues, t.cueOf(after))
-		}
-	}
-	return cues
-}
-
-// pressing reports whether a run cannot end while the step is possible.
-func pressing(s *world.State, step world.Step) bool {
-	switch step.Kind {
-	case world.Say, world.Do, world.Act:
-		return s.Job().Move(step.Move).Urgency != job.Optional
-	case world.Deliver, world.Ask, world.Tell, world.Restart:
-		return true
-	case world.Duplicate, world.Lose, world.Tick, world.Crash:
-	}
-	return false
-}
-
-// waitsForAgent reports whether only the agent keeps a fit from being final, if anything does.
-func (t *trial) waitsForAgent(fit *follow.Fit) bool {
-	return fit.State.Quiet() && fit.State.TimeHasRunOut() && len(t.duties(fit.State)) == 0
 }
