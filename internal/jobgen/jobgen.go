@@ -21,9 +21,12 @@ type Shape struct {
 }
 
 // Jobs draws jobs of a shape, and logs the text of each.
-func Jobs(shape Shape) *rapid.Generator[*job.Job] {
+func Jobs(shape Shape) *rapid.Generator[*job.Job] { return JobsOf(Texts(shape)) }
+
+// JobsOf reads drawn texts, and logs each.
+func JobsOf(texts *rapid.Generator[string]) *rapid.Generator[*job.Job] {
 	return rapid.Custom(func(t *rapid.T) *job.Job {
-		text := (&drawer{t: t, Shape: shape}).job()
+		text := texts.Draw(t, "text")
 		t.Log("\n" + text)
 		j, err := Read(text)
 		if err != nil {

@@ -4,19 +4,23 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/cell"
+	"github.com/sccheck/sccheck/internal/machine/ground"
+	"github.com/sccheck/sccheck/internal/machine/lists"
+	"github.com/sccheck/sccheck/internal/machine/symmetry"
+	"github.com/sccheck/sccheck/internal/machine/term"
 	"github.com/sccheck/sccheck/internal/search"
-	"github.com/sccheck/sccheck/job"
 )
 
 // cache is what one worker remembers of the steps of a part.
 type cache struct {
-	gate    bitTest
-	key     extractor
+	gate    term.BitTest
+	key     cell.Extractor
 	entries []entry // a hash table
 	shift   uint8
-	off     bool   // it missed too often, so the part's steps are worked out each time
-	changes state  // each the elements that a step involves, and then the bits that it flips in each lasting word
-	current *entry // for the state that is being expanded
+	off     bool       // it missed too often, so the part's steps are worked out each time
+	changes cell.State // each the elements that a step involves, and then the bits that it flips in each lasting word
+	current *entry     // for the state that is being expanded
 
 	used, lookups int
 	*part
@@ -41,7 +45,7 @@ type unusual struct {
 type unusualStep struct {
 	guarded *way  // nil if it has no outer guard
 	change  int32 // 0 if it leads to no state
-	faults  faults
+	faults  ground.Faults
 }
 
 // A cache is emptied at either of these sizes, and turned off if by then its entries were seldom used again.
@@ -52,14 +56,14 @@ const (
 )
 
 func newCache(p *part) cache {
-	c := cache{gate: p.gate, key: p.key, part: p, changes: make(state, 1)}
+	c := cache{gate: p.gate, key: p.key, part: p, changes: make(cell.State, 1)}
 	c.resize(16)
 	return c
 }
 
 func (c *cache) resize(size int) {
 	old := c.entries
-	c.entries, c.shift = private[entry](size), uint8(64-bits.TrailingZeros(uint(size)))
+	c.entries, c.shift = lists.Private[entry](size), uint8(64-bits.TrailingZeros(uint(size)))
 	for _, e := range old {
 		if e.first != 0 {
 			*c.find(e.key) = e
@@ -83,7 +87,7 @@ func (c *cache) find(key uint64) *entry {
 
 // lookUp gives the entry for w.now.
 func (w *worker) lookUp(c *cache) *entry {
-	key := c.key.of(w.now)
+	key := c.key.Of(w.now)
 	c.lookups++
 	if e := c.find(key); e.first != 0 {
 		return e
@@ -95,8 +99,8 @@ func (w *worker) lookUp(c *cache) *entry {
 type recording struct {
 	*cache
 	unusual
-	later   state // the changes of the unusual steps
-	guarded *way  // that is being taken
+	later   cell.State // the changes of the unusual steps
+	guarded *way       // that is being taken
 }
 
 func (w *worker) remember(c *cache, key uint64) *entry {
@@ -125,9 +129,9 @@ func (w *worker) remember(c *cache, key uint64) *entry {
 	if len(r.steps)+len(r.timely) > 0 {
 		e.unusual = &unusual{r.steps, r.timely}
 	}
-	copyState(w.next, w.now[:w.copied])
+	cell.Copy(w.next, w.now[:w.Copied])
 	w.runClocks(c.clocks)
-	if !slices.Equal(w.next[:w.lasting], w.now[:w.lasting]) {
+	if !slices.Equal(w.next[:w.Lasting], w.now[:w.Lasting]) {
 		e.tick, c.changes = int32(len(c.changes)), w.appendChange(c.changes)
 	}
 	e.ample = c.isolation != nil && w.isAmple(c, &e)
@@ -136,9 +140,9 @@ func (w *worker) remember(c *cache, key uint64) *entry {
 }
 
 // appendChange adds the step from w.now to w.next.
-func (w *worker) appendChange(changes state) state {
+func (w *worker) appendChange(changes cell.State) cell.State {
 	changes = append(changes, w.elements)
-	for i, word := range w.next[:w.lasting] {
+	for i, word := range w.next[:w.Lasting] {
 		changes = append(changes, word^w.now[i])
 	}
 	return changes
@@ -171,14 +175,14 @@ func (w *worker) takePart(c *cache) {
 
 func (w *worker) replay(c *cache, e *entry) {
 	w.found.urgency, w.found.faults = max(w.found.urgency, e.urgency), w.found.faults|e.faults
-	now, changes, size := w.now, c.changes[e.first:e.end], 1+w.lasting
+	now, changes, size := w.now, c.changes[e.first:e.end], 1+w.Lasting
 	switch {
 	case w.direct:
 		w.addDirectly(changes)
 	default:
 		for ; len(changes) > 0; changes = changes[size:] {
-			if !mirrored(changes[0], w.twins) {
-				flip(w.next, now, changes[1:size])
+			if !symmetry.Mirrored(changes[0], w.twins) {
+				cell.Flip(w.next, now, changes[1:size])
 				w.add(w.next)
 			}
 		}
@@ -189,24 +193,17 @@ func (w *worker) replay(c *cache, e *entry) {
 }
 
 // addDirectly is for short states with no symmetry. It is [worker.add] without putting each in w.next.
-func (w *worker) addDirectly(changes state) {
-	now, size := w.now, 1+w.lasting
-	second, nodes := min(1, w.lasting-1), -uint64(truth(w.lasting > w.stored))
+func (w *worker) addDirectly(changes cell.State) {
+	now, size := w.now, 1+w.Lasting
+	second, nodes := min(1, w.Lasting-1), -uint64(term.Truth(w.Lasting > w.Stored))
 	for ; len(changes) > 0; changes = changes[size:] {
 		change := changes[1:size]
 		low, high := now[0]^change[0], now[1]^change[second]
-		hash, last := (now[w.nodeHash]^change[w.nodeHash])&nodes, low
-		if w.hashed > 1 {
+		hash, last := (now[w.NodeHash]^change[w.NodeHash])&nodes, low
+		if w.Hashed > 1 {
 			hash, last = search.Mix(hash+low), high
 		}
-		w.out.AddShort(search.Mix(hash+last&w.lastMask), low, high, w.bytes)
-	}
-}
-
-func flip(to, from, change state) {
-	to, from = to[:len(change)], from[:len(change)]
-	for i, bits := range change {
-		to[i] = from[i] ^ bits
+		w.out.AddShort(search.Mix(hash+last&w.LastMask), low, high, w.Bytes)
 	}
 }
 
@@ -217,38 +214,17 @@ func (w *worker) replayUnusual(c *cache, u *unusual) {
 	for i := range u.steps {
 		step := &u.steps[i]
 		if way := step.guarded; way != nil {
-			if !way.outer.holds(w.now) {
+			if !way.outer.Holds(w.now) {
 				continue
 			}
-			w.stale = w.stale || way.probe && !w.proof
+			w.stale = w.stale || way.Probe && !w.proof
 			w.noteEnabled(way)
 		}
 		w.found.faults |= step.faults
-		if step.change != 0 && !mirrored(c.changes[step.change], w.twins) {
-			flip(w.next, w.now, c.changes[step.change+1:][:w.lasting])
+		if step.change != 0 && !symmetry.Mirrored(c.changes[step.change], w.twins) {
+			cell.Flip(w.next, w.now, c.changes[step.change+1:][:w.Lasting])
 			w.keepUp(nil)
 			w.add(w.next)
 		}
-	}
-}
-
-// noteEnabled notes that a free way or a probe is enabled in w.now.
-func (w *worker) noteEnabled(way *way) {
-	if way.rule == nil {
-		return
-	}
-	w.mark(way.mark)
-	if way.probe {
-		return
-	}
-	w.found.urgency = max(w.found.urgency, way.urgency)
-	if way.urgency == job.Timely {
-		w.noteTimely(way.turn)
-	}
-}
-
-func (w *worker) noteTimely(t *turn) {
-	if w.recording != nil || !slices.Contains(w.timely, t) {
-		w.timely = append(w.timely, t)
 	}
 }

@@ -2,13 +2,9 @@ package machine
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"math/bits"
-	"slices"
 
 	"github.com/sccheck/sccheck/internal/machine/pair"
+	"github.com/sccheck/sccheck/internal/machine/term"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/world"
@@ -28,12 +24,6 @@ type Result struct {
 	Stopped    error
 	TickShare  float64 // of the states that were expanded, those that have a tick that changes something
 	Marks
-}
-
-// Marks are what was so in some state.
-type Marks struct {
-	Enabled, CutOff []bool // for each move: it was enabled, or would have been but for its `times`
-	Triggered       map[*job.Property]bool
 }
 
 // Check looks for a shortest run that shows each property of a job whose roles all have a count.
@@ -75,20 +65,15 @@ type checker struct {
 	result Result
 }
 
-func newRoom(symmetric bool) options {
-	return options{symmetric: symmetric, sizes: map[familyKey]int{}, numberWidths: map[int]int{}}
-}
-
 // compile makes a machine that keeps only what some properties read.
 func (c *checker) compile(properties []*job.Property, o options) (*Machine, error) {
 	part := *c.job
 	part.Properties = properties
-	o.sizes, o.numberWidths = maps.Clone(o.sizes), maps.Clone(o.numberWidths)
-	return compile(&part, o)
+	return compile(&part, o.clone())
 }
 
 func (m *Machine) start(ctx context.Context, limits search.Limits) (*search.Search, error) {
-	return search.Start(ctx, m, search.Options{Limits: limits, Goals: len(m.goals), Marks: m.marks(), Counters: counters, Errors: pair.Limits})
+	return search.Start(ctx, m, search.Options{Limits: limits, Goals: len(m.Goals), Marks: m.marks(), Counters: counters, Errors: pair.Limits})
 }
 
 // A search counts the states from which it takes a tick, and those from which it takes only ample steps.
@@ -97,45 +82,6 @@ const (
 	shortcuts
 	counters
 )
-
-// cramped reports whether a search has run out of room.
-func (m *Machine) cramped(found *search.Result) bool {
-	return len(m.outnumbered())+len(m.outgrown(found)) > 0
-}
-
-// outnumbered lists the links that have more nodes than a state can tell apart.
-func (m *Machine) outnumbered() []int {
-	return slices.DeleteFunc(upTo(len(m.links)), func(i int) bool { return m.links[i].Nodes() <= 1<<m.numberWidth(i) })
-}
-
-func (m *Machine) outgrown(found *search.Result) []*family {
-	return slices.DeleteFunc(slices.Clone(m.growing), func(f *family) bool { return !found.Marked[m.growthMark(f)] })
-}
-
-// makeRoom reports whether a search ran out of room. If so, it takes from the result what cannot be trusted, and
-// notes in o what the next machine needs.
-//
-// How many nodes there are can depend on timing. So nothing is kept of a search that had too many.
-func (m *Machine) makeRoom(found *search.Result, o options) bool {
-	outnumbered, outgrown := m.outnumbered(), m.outgrown(found)
-	for _, link := range outnumbered {
-		o.numberWidths[link] = min(bits.Len(uint(m.links[link].Nodes()))+4, 32)
-		outgrown = nil
-	}
-	for _, f := range outgrown {
-		o.sizes[f.familyKey] = f.nextSize()
-	}
-	if len(outnumbered)+len(outgrown) == 0 {
-		return false
-	}
-	for goal, path := range found.Paths {
-		if len(path) > found.Depth || len(outnumbered) > 0 && found.Stopped == nil { // the last level was not expanded in full
-			found.Paths[goal] = nil
-		}
-	}
-	found.Exhaustive = false
-	return true
-}
 
 // search reports whether it was the last that is needed.
 func (c *checker) search(ctx context.Context, m *Machine) (done bool, err error) {
@@ -191,42 +137,6 @@ func (c *checker) report(n search.Count) {
 	}
 }
 
-func (m *Machine) marksOf(found *search.Result) Marks {
-	marks := Marks{slices.Clone(found.Marked[:len(m.Rules)]), make([]bool, len(m.Rules)), map[*job.Property]bool{}}
-	for move := range m.Rules {
-		marks.CutOff[move] = found.Marked[m.cutOffMark(move)] || m.known.CutOff != nil && m.known.CutOff[move]
-	}
-	for goal, p := range m.Job.Properties {
-		marks.Triggered[p] = found.Marked[m.triggerMark(goal)] || m.known.Triggered[p]
-	}
-	return marks
-}
-
-func (c *checker) rebuildRuns(ctx context.Context, m *Machine, found *search.Result) error {
-	if len(m.stillOpen(found)) == len(m.goals) {
-		return nil
-	}
-	o := m.options
-	o.traced = true
-	traced, err := compile(m.Job, o)
-	if err != nil {
-		return err
-	}
-	for goal, p := range m.Job.Properties {
-		if found.Paths[goal] == nil {
-			continue
-		}
-		c.result.Runs[p], err = traced.steps(context.WithoutCancel(ctx), goal, found.Paths[goal])
-		if err != nil && !errors.Is(err, ErrTooBig) {
-			err = fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", p.Name, err)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (m *Machine) stillOpen(found *search.Result) (open []*job.Property) {
 	for goal, p := range m.Job.Properties {
 		if found.Paths[goal] == nil {
@@ -245,20 +155,20 @@ func (c *checker) worthRestarting(m *Machine, open []*job.Property, states int) 
 	if err != nil {
 		return false
 	}
-	return leaner.sorts.size() > m.sorts.size() || states <= cheapSearch && leaner.keepsLessThan(m)
+	return leaner.Sorts.LogSize() > m.Sorts.LogSize() || states <= cheapSearch && leaner.keepsLessThan(m)
 }
 
 func (m *Machine) keepsLessThan(other *Machine) bool {
 	liveCells := func(m *Machine) (n int) {
-		for _, c := range m.all {
-			n += truth(c.live && c.kind.stored())
+		for _, c := range m.Cells {
+			n += term.Truth(c.Live && c.Kind.Stored())
 		}
 		return n
 	}
-	for i, l := range m.links {
-		if l.KeepsLessThan(other.links[i]) {
+	for i, l := range m.PairLinks {
+		if l.KeepsLessThan(other.PairLinks[i]) {
 			return true
 		}
 	}
-	return liveCells(m) < liveCells(other) || len(m.upkeep) > len(other.upkeep)
+	return liveCells(m) < liveCells(other) || len(m.Upkeep) > len(other.Upkeep)
 }

@@ -1,12 +1,11 @@
 package machine
 
 import (
-	"context"
-	"errors"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/cell"
+	"github.com/sccheck/sccheck/internal/machine/ground"
 	"github.com/sccheck/sccheck/internal/machine/pair"
-	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -14,7 +13,7 @@ import (
 // the same steps as the search, but slowly, and its agents keep their names.
 type Cursor struct {
 	w       *worker
-	state   state      // nil after an overflow
+	state   cell.State // nil after an overflow
 	flights [][]flight // on each channel that is not in a node, in the order sent
 	depth   int32
 	key     Key
@@ -23,7 +22,7 @@ type Cursor struct {
 // Key is equal for cursors that will behave alike.
 type Key struct {
 	hash   uint64
-	faults faults // of the run so far
+	faults ground.Faults // of the run so far
 }
 
 // Transition is a step and its outcome.
@@ -45,7 +44,7 @@ var errCrowded = pair.TooBig("one agent can have more than 128 messages on their
 func (m *Machine) Start() *Cursor {
 	w := m.newWorker()
 	w.trace = &tracer{w: w}
-	c := &Cursor{w: w, flights: make([][]flight, len(m.channels))}
+	c := &Cursor{w: w, flights: make([][]flight, len(m.Channels))}
 	w.start(true)
 	c.state, c.key.hash = slices.Clone(w.next), m.hash(w.next)
 	return c
@@ -57,10 +56,10 @@ func (c *Cursor) Key() Key { return c.key }
 // View works out the steps of the state, and what it shows.
 func (c *Cursor) View() (View, error) {
 	w := c.w
-	view := View{Shows: make([]bool, len(w.goals))}
+	view := View{Shows: make([]bool, len(w.Goals))}
 	if c.state == nil {
-		for i, g := range w.goals {
-			view.Shows[i] = g.fault == overflow
+		for i, g := range w.Goals {
+			view.Shows[i] = g.Fault == ground.Overflow
 		}
 		return view, nil
 	}
@@ -82,64 +81,4 @@ func (c *Cursor) each(visit func(Transition)) error {
 	copy(c.w.now, c.state)
 	c.w.takeSteps()
 	return c.w.err
-}
-
-// steps rebuilds the run along a path that the search found to a goal.
-//
-// The path goes through canonical forms, and the run must keep its names. So it carries the permutation that turns the
-// run's state into the path's.
-func (m *Machine) steps(ctx context.Context, goal int, path search.Path) ([]world.Step, error) {
-	var steps []world.Step
-	c := m.Start()
-	renaming, _ := c.rename(upTo(m.sorts.elements))
-	follow := func(fits func(next *Cursor) bool) error {
-		var next *Cursor
-		err := c.each(func(t Transition) {
-			if next == nil && fits(t.To) {
-				steps, next = append(steps, t.Step), t.To
-			}
-		})
-		if err == nil && next == nil {
-			err = errors.New("a path of the search cannot be followed")
-		}
-		c = next
-		return errors.Join(err, ctx.Err())
-	}
-	for _, want := range path[1:] {
-		err := follow(func(next *Cursor) bool {
-			if next.state == nil {
-				return false
-			}
-			longer, hash := next.rename(renaming)
-			if hash == want {
-				renaming = longer
-			}
-			return hash == want
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	if fault := m.goals[goal].fault; fault != 0 {
-		c.key.faults = 0
-		if err := follow(func(next *Cursor) bool { return next.key.faults&fault != 0 }); err != nil {
-			return nil, err
-		}
-	}
-	return steps, nil
-}
-
-// rename permutes the state and then brings it to its canonical form. It gives the whole permutation, and the hash.
-func (c *Cursor) rename(first []int) (whole []int, hash uint64) {
-	s := c.w.sorter
-	if s == nil {
-		return nil, c.key.hash
-	}
-	copy(s.to, first)
-	s.collect(c.state)
-	s.permute(c.state)
-	c.w.hashNodes(s.out)
-	hash = c.w.hash(c.w.canonical(slices.Clone(s.out)))
-	second := s.permutation()
-	return each(first, func(e int) int { return second[e] }), hash
 }

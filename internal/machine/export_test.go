@@ -2,8 +2,9 @@ package machine
 
 import (
 	"context"
-	"maps"
 
+	"github.com/sccheck/sccheck/internal/machine/ground"
+	"github.com/sccheck/sccheck/internal/machine/lists"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
@@ -13,27 +14,25 @@ func (c *Cursor) Hash() (hash uint64, ok bool) {
 	if c.state == nil {
 		return 0, false
 	}
-	_, hash = c.rename(upTo(c.w.sorts.elements))
+	_, hash = c.rename(lists.UpTo(c.w.Sorts.Elements))
 	return hash, true
 }
 
-// LimitCopies sets the most ways that values are written out into, until the result is called.
-func LimitCopies(n int) (restore func()) {
-	before := maxCopies
-	maxCopies = n
-	return func() { maxCopies = before }
+// NewWithInputs is New, with the choice of not writing out parameters and fields.
+func NewWithInputs(j *job.Job, symmetric, useInputs bool) (*Machine, error) {
+	return compile(j, options{Options: ground.Options{Symmetric: symmetric, Roomy: true, UseInputs: useInputs}, traced: true})
 }
 
 // CountStates searches the whole of a job, and gives a machine for cursors that has room for it.
 func CountStates(j *job.Job, symmetric bool, limit int) (*Machine, *search.Result, error) {
 	room := newRoom(symmetric)
 	for {
-		m, err := compile(j, options{symmetric: symmetric, sizes: room.sizes, numberWidths: maps.Clone(room.numberWidths)})
+		m, err := compile(j, room.clone())
 		if err != nil {
 			return nil, nil, err
 		}
 		// One more goal, which is never reached, keeps the search from ending early.
-		opts := search.Options{Goals: len(m.goals) + 1, Marks: m.marks(), Counters: counters, Limits: search.Limits{MaxStates: limit}}
+		opts := search.Options{Goals: len(m.Goals) + 1, Marks: m.marks(), Counters: counters, Limits: search.Limits{MaxStates: limit}}
 		found, err := search.Run(context.Background(), m, opts)
 		if err != nil {
 			return nil, nil, err
@@ -47,4 +46,4 @@ func CountStates(j *job.Job, symmetric bool, limit int) (*Machine, *search.Resul
 }
 
 // SortsRows reports whether each state has just one canonical form.
-func (m *Machine) SortsRows() bool { return m.symmetry == nil || m.symmetry.rows != nil }
+func (m *Machine) SortsRows() bool { return m.symmetry == nil || m.symmetry.Rows != nil }

@@ -25,8 +25,7 @@ func lockstep(t *testing.T, shape jobgen.Shape) {
 	jobs := jobgen.Jobs(shape)
 	jobgen.Check(t, 300, func(t *rapid.T) {
 		j := jobs.Draw(t, "job")
-		defer machine.LimitCopies(rapid.SampledFrom([]int{0, 2048}).Draw(t, "copies"))()
-		m, err := machine.New(j, rapid.Bool().Draw(t, "symmetric"))
+		m, err := machine.NewWithInputs(j, rapid.Bool().Draw(t, "symmetric"), rapid.Bool().Draw(t, "inputs"))
 		if err != nil {
 			t.Fatal(err)
 		}

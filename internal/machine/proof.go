@@ -3,9 +3,9 @@ package machine
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/lists"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
@@ -68,8 +68,9 @@ func (c *checker) advanceProof(ctx context.Context, m *Machine, found *search.Re
 
 func (c *checker) startProof(ctx context.Context, m *Machine, found *search.Result) (err error) {
 	p := &c.prover
-	if p.room.sizes == nil {
-		p.room = options{symmetric: true, proof: true, sizes: maps.Clone(m.sizes), numberWidths: maps.Clone(m.numberWidths)}
+	if p.room.Sizes == nil {
+		p.room = m.options.clone()
+		p.room.proof = true
 	}
 	p.room.known = m.marksOf(found)
 	p.machine, err = c.compile(m.stillOpen(found), p.room)
@@ -95,14 +96,14 @@ func (p *prover) advance() error {
 	p.Count, p.shortcuts = found.Count, found.Counters[shortcuts]
 	// With separate clocks, a property that is reached against the job's expectation is most likely reached for want of
 	// a common one.
-	surprise := slices.IndexFunc(upTo(len(m.goals)), func(goal int) bool {
+	surprise := slices.IndexFunc(lists.UpTo(len(m.Goals)), func(goal int) bool {
 		property := m.Job.Properties[goal]
-		return m.loose && found.Paths[goal] != nil && property.Decide(true) != property.Expect
+		return m.Loose && found.Paths[goal] != nil && property.Decide(true) != property.Expect
 	})
 	switch {
 	case found.Stopped == nil && m.makeRoom(found, p.room):
 	case found.Exhaustive:
-		p.proof = &proof{m.stillOpen(found), m.marksOf(found), !m.loose}
+		p.proof = &proof{m.stillOpen(found), m.marksOf(found), !m.Loose}
 	case surprise >= 0:
 		p.awaited = m.Job.Properties[surprise]
 	case found.Over() || found.States > judgeAfter && found.Counters[shortcuts]*minShortcuts < found.States-found.Frontier:

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"testing"
 
@@ -9,7 +10,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sccheck/sccheck/internal/jobgen"
+	"github.com/sccheck/sccheck/internal/machine/ground"
+	"github.com/sccheck/sccheck/internal/machine/sorts"
+	"github.com/sccheck/sccheck/internal/machine/term"
+	"github.com/sccheck/sccheck/internal/plain"
 	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/internal/search/clustertest"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/world"
 )
@@ -21,7 +27,7 @@ type answers struct {
 	Enabled, CutOff []bool
 }
 
-func answersOf(t *rapid.T, j *job.Job, r *Result) answers {
+func answersOf(t rapid.TB, j *job.Job, r *Result) answers {
 	a := answers{Lengths: map[string]int{}}
 	for _, p := range j.Properties {
 		steps, shown := r.Runs[p]
@@ -40,74 +46,166 @@ func answersOf(t *rapid.T, j *job.Job, r *Result) answers {
 	return a
 }
 
+func mustCheck(ctx context.Context, t rapid.TB, c *checker) *Result {
+	r, err := c.check(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// eager makes a checker that tries for a proof from so few states on.
+func eager(j *job.Job, workers, proofAfter int) *checker {
+	c := newChecker(j, Options{Limits: search.Limits{Workers: workers, MaxStates: 100_000}, Reduce: true})
+	c.prover.after = proofAfter
+	return c
+}
+
 // compareWithLiteral checks a job with every reduction and with none. It gives nil if the job is too big for that.
 func compareWithLiteral(t *rapid.T, j *job.Job) *checker {
-	check := func(c *checker) *Result {
-		r, err := c.check(context.Background())
-		if err != nil {
-			t.Fatal(err)
-		}
-		return r
-	}
-	defer LimitCopies(rapid.SampledFrom([]int{2048, 2048, 0}).Draw(t, "copies"))()
-	literal := newChecker(j, Options{Limits: search.Limits{Workers: 1, MaxStates: 30_000}})
+	literal := newChecker(j, Options{Limits: search.Limits{Workers: 1, MaxStates: 10_000}})
 	literal.room.literal = true
-	want := check(literal)
+	want := mustCheck(context.Background(), t, literal)
 	if want.Stopped != nil {
 		return nil
 	}
-	reduced := newChecker(j, Options{Limits: search.Limits{Workers: 1}, Reduce: true})
-	reduced.prover.after = rapid.SampledFrom([]int{0, 0, 30}).Draw(t, "proof after")
-	if diff := cmp.Diff(answersOf(t, j, want), answersOf(t, j, check(reduced))); diff != "" {
+	reduced := eager(j, 1, rapid.SampledFrom([]int{0, 0, 30}).Draw(t, "proof after"))
+	reduced.room.UseInputs = rapid.SampledFrom([]bool{false, false, true}).Draw(t, "inputs")
+	if diff := cmp.Diff(answersOf(t, j, want), answersOf(t, j, mustCheck(context.Background(), t, reduced))); diff != "" {
 		t.Fatalf("(-literal +reduced):\n%s", diff)
+	}
+	if reduced.prover.proof != nil {
+		checkProof(t, reduced.prover.proof, want)
 	}
 	return reduced
 }
 
-// applies says, for each theme, whether its reduction had a part in a check.
-var applies = map[jobgen.Theme]func(*checker, *Machine) bool{
-	jobgen.Keys: func(_ *checker, m *Machine) bool {
-		return slices.ContainsFunc(m.sorts.list, func(s *sort) bool { return !slices.Contains(m.sorts.ofRole, s) })
-	},
-	jobgen.Names: func(_ *checker, m *Machine) bool { return m.symmetry != nil && m.symmetry.rows == nil },
-	jobgen.Phases: func(_ *checker, m *Machine) bool {
-		return slices.ContainsFunc(m.upkeep, func(u upkeep) bool { return !u.monitor })
-	},
-	jobgen.Spokes: func(c *checker, _ *Machine) bool { return c.prover.proof != nil && c.prover.shortcuts > 0 },
-	jobgen.Clocks: func(c *checker, _ *Machine) bool { return c.prover.proof != nil && !c.prover.proof.exact },
+// checkProof catches a wrong proof even where the search for runs went on, and so made up for it.
+func checkProof(t *rapid.T, p *proof, want *Result) {
+	for _, property := range p.noRun {
+		if _, shown := want.Runs[property]; shown || want.Triggered[property] && !p.Triggered[property] {
+			t.Fatalf("the proof missed the run or the trigger of %s", property.Name)
+		}
+	}
+	for move := range want.Enabled {
+		if want.Enabled[move] && !p.Enabled[move] || want.CutOff[move] && !p.CutOff[move] {
+			t.Fatalf("the proof missed that move %d is enabled or cut off", move)
+		}
+	}
+}
+
+// reductionsIn names those that had a part in a check.
+func reductionsIn(t *rapid.T, c *checker) (names []string) {
+	m, err := c.compile(c.job.Properties, c.room)
+	if err != nil {
+		t.Fatal(err)
+	}
+	proof := c.prover.proof
+	for name, applied := range map[string]bool{
+		"values":     slices.ContainsFunc(m.Sorts.List, func(s *sorts.Sort) bool { return !slices.Contains(m.Sorts.OfRole, s) }),
+		"colours":    m.symmetry != nil && m.symmetry.Rows == nil,
+		"forgetting": forgets(m),
+		"ample":      proof != nil && c.prover.shortcuts > 0,
+		"clocks":     proof != nil && !proof.exact,
+	} {
+		if applied {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// forgets reports whether a machine resets a dead cell, or has dropped a `times`.
+func forgets(m *Machine) bool {
+	return slices.ContainsFunc(m.Upkeep, func(u ground.Upkeep) bool { return !u.Monitor }) ||
+		slices.ContainsFunc(m.Ways(), func(w *ground.Way) bool { return w.Rule != nil && w.Rule.Times != job.Unlimited && w.Turn.Used == nil })
+}
+
+func themed(theme jobgen.Theme) *rapid.Generator[*job.Job] {
+	return jobgen.JobsOf(jobgen.ThemedTexts(theme))
 }
 
 func TestReductionsChangeNoAnswer(t *testing.T) {
-	for _, theme := range []jobgen.Theme{jobgen.Keys, jobgen.Names, jobgen.Phases, jobgen.Spokes, jobgen.Clocks} {
-		t.Run(theme.String(), func(t *testing.T) {
-			texts, drawn, compared, applied := jobgen.ThemedTexts(theme), 0, 0, 0
+	for reduction, jobs := range map[string]*rapid.Generator[*job.Job]{
+		"values": themed(jobgen.Keys), "colours": themed(jobgen.Names), "forgetting": themed(jobgen.Phases),
+		"ample": themed(jobgen.Spokes), "clocks": themed(jobgen.Clocks),
+		"any": jobgen.Jobs(jobgen.Shape{Moves: 3, Window: 1, Extra: 2, Crowd: true, State: true}),
+	} {
+		t.Run(reduction, func(t *testing.T) {
+			drawn, compared, applied := 0, 0, map[string]int{}
 			jobgen.Check(t, 60, func(t *rapid.T) {
-				text := texts.Draw(t, "job")
-				t.Log("\n" + text)
-				j, err := jobgen.Read(text)
-				if err != nil {
-					t.Fatal(err)
-				}
 				drawn++
-				c := compareWithLiteral(t, j)
+				c := compareWithLiteral(t, jobs.Draw(t, "job"))
 				if c == nil {
 					return
 				}
-				m, err := c.compile(j.Properties, c.room)
-				if err != nil {
-					t.Fatal(err)
+				compared++
+				names := reductionsIn(t, c)
+				for _, name := range names {
+					applied[name]++
 				}
-				compared, applied = compared+1, applied+truth(applies[theme](c, m))
+				applied["any"] += min(len(names), 1)
 			})
-			t.Logf("%d jobs drawn, %d small enough to compare, and the reduction applied to %d", drawn, compared, applied)
-			if applied*6 < drawn && !testing.Short() {
+			t.Logf("%d jobs drawn, %d small enough to compare; the reductions applied to %v", drawn, compared, applied)
+			if applied[reduction]*6 < drawn && !testing.Short() {
 				t.Error("too few of the jobs put the reduction to the test")
 			}
 		})
 	}
 }
 
-func TestReductionsOnAnyJob(t *testing.T) {
-	jobs := jobgen.Jobs(jobgen.Shape{Moves: 3, Window: 1, Extra: 2, Crowd: true, State: true})
-	jobgen.Check(t, 60, func(t *rapid.T) { compareWithLiteral(t, jobs.Draw(t, "job")) })
+// Even a literal machine drops what nothing ever reads, so forgetting is held to a search that shares no code with it.
+func TestForgettingAgreesWithPlainSearch(t *testing.T) {
+	jobs, drawn, compared, applied := themed(jobgen.Phases), 0, 0, 0
+	jobgen.Check(t, 60, func(t *rapid.T) {
+		j := jobs.Draw(t, "job")
+		drawn++
+		c := newChecker(j, Options{Limits: search.Limits{Workers: 1, MaxStates: 200}})
+		got := mustCheck(context.Background(), t, c)
+		if got.Stopped != nil {
+			return
+		}
+		runs, err := plain.Search(j, 2000)
+		if errors.Is(err, plain.ErrBudget) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		want := map[string]int{}
+		for name, end := range runs {
+			want[name] = end.Len()
+		}
+		if diff := cmp.Diff(want, answersOf(t, j, got).Lengths); diff != "" {
+			t.Fatalf("(-plain +machine):\n%s", diff)
+		}
+		compared++
+		applied += term.Truth(slices.Contains(reductionsIn(t, c), "forgetting"))
+	})
+	t.Logf("%d jobs drawn, %d small enough to compare, and forgetting applied to %d", drawn, compared, applied)
+	if applied*6 < drawn && !testing.Short() {
+		t.Error("too few of the jobs put forgetting to the test")
+	}
+}
+
+func TestReductionsAreTheSameOnACluster(t *testing.T) {
+	jobs := rapid.OneOf(themed(jobgen.Spokes), themed(jobgen.Clocks), themed(jobgen.Keys), themed(jobgen.Names), themed(jobgen.Phases))
+	jobgen.Check(t, 25, func(t *rapid.T) {
+		j := jobs.Draw(t, "job")
+		alone := mustCheck(context.Background(), t, eager(j, 1, 0))
+		if alone.States > 5000 {
+			return
+		}
+		results, errs := make([]*Result, 3), make([]error, 3)
+		clustertest.Run(3, func(r *clustertest.Rank) {
+			results[r.Rank()], errs[r.Rank()] = eager(j, 1+r.Rank(), 0).check(search.WithCluster(context.Background(), r))
+		})
+		if err := errors.Join(errs...); err != nil {
+			t.Fatal(err)
+		}
+		for rank, got := range results {
+			if diff := cmp.Diff(alone, got); diff != "" {
+				t.Fatalf("(-alone +rank %d):\n%s", rank, diff)
+			}
+		}
+	})
 }

@@ -3,7 +3,11 @@ package machine
 import (
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/cell"
+	"github.com/sccheck/sccheck/internal/machine/ground"
+	"github.com/sccheck/sccheck/internal/machine/lists"
 	"github.com/sccheck/sccheck/internal/machine/pair"
+	"github.com/sccheck/sccheck/internal/machine/term"
 	"github.com/sccheck/sccheck/job"
 	papers "github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
@@ -32,7 +36,7 @@ type flight struct {
 }
 
 type sending struct {
-	channel *channel
+	channel *ground.Channel
 	flight
 }
 
@@ -57,34 +61,34 @@ func (t *tracer) beginWay(w *way, input int) {
 	}
 }
 
-func (t *tracer) choose(p *agentPair, label *pair.Label) {
+func (t *tracer) choose(p *ground.Pair, label *pair.Label) {
 	for _, c := range label.Choices {
-		t.choices = append(t.choices, world.Choice{Agent: t.name(p.agents[c.Side]), Token: c.Token, Referent: c.Taken, Utterance: int(t.part)})
+		t.choices = append(t.choices, world.Choice{Agent: t.name(p.Agents[c.Side]), Token: c.Token, Referent: c.Taken, Utterance: int(t.part)})
 	}
 }
 
-func (t *tracer) post(ch *channel, code int) {
-	if ch.counters != nil || ch.slots != nil {
-		t.sent = append(t.sent, sending{ch, flight{1 + code, ch.kinds[ch.kindAt(code)].message.Name, t.now()}})
+func (t *tracer) post(ch *ground.Channel, code int) {
+	if ch.Counters != nil || ch.Slots != nil {
+		t.sent = append(t.sent, sending{ch, flight{1 + code, ch.Kinds[ch.KindAt(code)].Message.Name, t.now()}})
 	}
 	t.part++
 }
 
-func (t *tracer) name(a agent) papers.AgentID {
-	if a == nobody {
+func (t *tracer) name(a ground.Agent) papers.AgentID {
+	if a == ground.Nobody {
 		return ""
 	}
-	return t.w.Job.Roles[a.role].Agent(a.number)
+	return t.w.Job.Roles[a.Role].Agent(a.Number)
 }
 
 // record ends a step. Packets that the machine cannot tell apart make a step each.
-func (t *tracer) record(next state, made faults) {
+func (t *tracer) record(next cell.State, made ground.Faults) {
 	step, ch := t.step(), t.transit.channel
 	if ch == nil {
 		t.visit(Transition{step, t.advance(next, made, 0)})
 		return
 	}
-	for i, f := range t.from.flights[ch.number] {
+	for i, f := range t.from.flights[ch.Number] {
 		if f.slot == t.transit.slot && (i == 0 || t.w.unordered) {
 			step.Move, step.Message, step.Part = f.message, int(f.sent.Step), int(f.sent.Part)
 			t.visit(Transition{step, t.advance(next, made, i)})
@@ -96,9 +100,9 @@ func (t *tracer) step() world.Step {
 	step := world.Step{Kind: t.transit.kind, Choices: t.choices}
 	switch ch, e := t.transit.channel, t.transit.edge; {
 	case ch != nil:
-		step.Agent, step.Peer = t.name(ch.to), t.name(ch.from)
+		step.Agent, step.Peer = t.name(ch.To), t.name(ch.From)
 	case e != nil:
-		ends := t.transit.pair.agents
+		ends := t.transit.pair.Agents
 		step.Agent, step.Peer = t.name(ends[1-e.Side]), t.name(ends[e.Side])
 		step.Move, step.Message, step.Part = e.Label.Message, int(e.Label.Moment.Step), int(e.Label.Moment.Part)
 		if e.Label.Ask || e.Label.Tell {
@@ -110,48 +114,48 @@ func (t *tracer) step() world.Step {
 	case step.Kind == world.Restart || step.Kind == world.Tick:
 		step.Agent = t.name(t.transit.agent)
 	default:
-		step.Kind, step.Agent, step.Peer = t.way.kind, t.name(t.way.agent), t.name(t.way.peer)
+		step.Kind, step.Agent, step.Peer = t.way.Kind, t.name(t.way.Agent), t.name(t.way.Peer)
 	}
-	if t.way == nil || t.way.rule == nil {
+	if t.way == nil || t.way.Rule == nil {
 		return step
 	}
-	if t.way.rule.IsHandler() {
-		step.Handler = t.way.rule.Name
+	if t.way.Rule.IsHandler() {
+		step.Handler = t.way.Rule.Name
 	} else {
-		step.Move = t.way.rule.Name
+		step.Move = t.way.Rule.Name
 	}
-	step.With = append(step.With, t.way.with...)
-	for i, d := range t.way.inputs {
-		step.With = append(step.With, t.way.rule.With[i].Domain.At(t.input/d.stride%d.cell.size))
+	step.With = append(step.With, t.way.With...)
+	for i, d := range t.way.Inputs {
+		step.With = append(step.With, t.way.Rule.With[i].Domain.At(t.input/d.Stride%d.Cell.Size))
 	}
 	return step
 }
 
 // advance makes a cursor of a step's outcome. If the step moves a flight, that is the one at the index.
-func (t *tracer) advance(next state, made faults, index int) *Cursor {
+func (t *tracer) advance(next cell.State, made ground.Faults, index int) *Cursor {
 	from := t.from
-	c := &Cursor{w: t.w, depth: from.depth + 1, key: Key{faults: overflow}}
+	c := &Cursor{w: t.w, depth: from.depth + 1, key: Key{faults: ground.Overflow}}
 	if next == nil {
 		return c
 	}
 	c.state, c.key = slices.Clone(next), Key{t.w.hash(next), from.key.faults | made}
 	c.flights = slices.Clone(from.flights)
 	if ch := t.transit.channel; ch != nil {
-		flights := slices.Clone(c.flights[ch.number])
+		flights := slices.Clone(c.flights[ch.Number])
 		if t.transit.kind != world.Duplicate {
 			flights = slices.Delete(flights, index, index+1)
-		} else if t.w.recognisesRepeats() {
-			flights[index].slot += ch.codes - ch.codeOf(flights[index].slot)
+		} else if t.w.RecognisesRepeats() {
+			flights[index].slot += ch.Codes - ch.CodeOf(flights[index].slot)
 		}
-		c.flights[ch.number] = flights
+		c.flights[ch.Number] = flights
 	}
 	for _, s := range t.sent {
-		c.flights[s.channel.number] = append(slices.Clip(c.flights[s.channel.number]), s.flight)
+		c.flights[s.channel.Number] = append(slices.Clip(c.flights[s.channel.Number]), s.flight)
 	}
 	if delay := t.w.Job.Network.Delay; t.transit.kind == world.Tick && delay != job.Unlimited {
-		for _, ch := range t.w.everything.queues {
-			c.flights[ch.number] = each(c.flights[ch.number], func(f flight) flight {
-				f.slot += truth(f.slot>>ch.ageShift < int(delay)) << ch.ageShift
+		for _, ch := range t.w.rest.queues {
+			c.flights[ch.Number] = lists.Map(c.flights[ch.Number], func(f flight) flight {
+				f.slot += term.Truth(f.slot>>ch.AgeShift < int(delay)) << ch.AgeShift
 				return f
 			})
 		}

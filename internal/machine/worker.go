@@ -1,11 +1,15 @@
 package machine
 
 import (
-	"reflect"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/machine/cell"
+	"github.com/sccheck/sccheck/internal/machine/ground"
+	"github.com/sccheck/sccheck/internal/machine/lists"
 	"github.com/sccheck/sccheck/internal/machine/odometer"
 	"github.com/sccheck/sccheck/internal/machine/pair"
+	"github.com/sccheck/sccheck/internal/machine/symmetry"
+	"github.com/sccheck/sccheck/internal/machine/term"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
@@ -16,21 +20,21 @@ type worker struct {
 	out   *search.Sink
 	trace *tracer
 
-	now     state
-	arrived state // now, once a packet has arrived and before its handler
-	next    state
-	trial   state // for finding out whether a move is enabled
+	now     cell.State
+	arrived cell.State // now, once a packet has arrived and before its handler
+	next    cell.State
+	trial   cell.State // for finding out whether a move is enabled
 	packed  []byte
-	sorter  *sorter // nil without symmetry
+	sorter  *symmetry.Sorter // nil without symmetry
 
 	direct bool // see [worker.addDirectly]
 
 	twins    uint64 // among the elements of now
 	found    findings
-	timely   []*turn // that are enabled in now
-	faults   faults  // of the step that is being taken
-	trying   bool    // it is only run to find out whether it is possible
-	elements uint64  // likewise
+	timely   []*turn       // that are enabled in now
+	faults   ground.Faults // of the step that is being taken
+	trying   bool          // it is only run to find out whether it is possible
+	elements uint64        // likewise
 
 	caches, packetCaches []cache
 	stale                bool // the caches have a probe that has done its work
@@ -48,7 +52,7 @@ type worker struct {
 // findings are what the steps of a state say about it.
 type findings struct {
 	urgency job.Urgency // the greatest of an enabled move
-	faults  faults
+	faults  ground.Faults
 }
 
 // Worker makes a worker for the search.
@@ -56,27 +60,21 @@ func (m *Machine) Worker() search.Worker { return m.newWorker() }
 
 func (m *Machine) newWorker() *worker {
 	w := &worker{
-		Machine: m, now: private[uint64](m.words), arrived: private[uint64](m.words), next: private[uint64](m.words),
-		trial: private[uint64](m.words), packed: private[byte](m.packedRoom()), marked: private[bool](m.marks()),
+		Machine: m, now: lists.Private[uint64](m.Words), arrived: lists.Private[uint64](m.Words), next: lists.Private[uint64](m.Words),
+		trial: lists.Private[uint64](m.Words), packed: lists.Private[byte](m.PackedRoom()), marked: lists.Private[bool](m.marks()),
 		caches: newCaches(m.partsThat(false)), packetCaches: newCaches(m.partsThat(true)), rest: m.rest,
-		direct: m.short() && m.symmetry == nil,
+		direct: m.Short() && m.symmetry == nil,
 	}
-	w.untriggered = slices.DeleteFunc(upTo(len(m.goals)), func(goal int) bool { return m.goals[goal].trigger == zero })
+	w.untriggered = slices.DeleteFunc(lists.UpTo(len(m.Goals)), func(goal int) bool { return m.Goals[goal].Trigger == term.Zero })
 	w.rest.probes = slices.Clone(w.rest.probes)
 	if m.symmetry != nil {
-		w.sorter = newSorter(m.symmetry, m.layout)
+		w.sorter = symmetry.NewSorter(m.symmetry, m.Layout)
 	}
 	return w
 }
 
-// private makes a list that shares no cache line with another worker's, which would cost all that a second core gains.
-func private[T any](n int) []T {
-	margin := 128/int(reflect.TypeFor[T]().Size()) + 1
-	return make([]T, n+2*margin)[margin : margin+n : margin+n]
-}
-
 func newCaches(parts []*part) []cache {
-	caches := private[cache](len(parts))
+	caches := lists.Private[cache](len(parts))
 	for i, p := range parts {
 		caches[i] = newCache(p)
 	}
@@ -86,8 +84,8 @@ func newCaches(parts []*part) []cache {
 // start makes w.next the initial state.
 func (w *worker) start(traced bool) {
 	copy(w.next, w.initial)
-	for _, p := range w.pairs {
-		w.setNode(w.next, p, &pair.Node{}, w.pairWorker.Start(p.link, traced))
+	for _, p := range w.Pairs {
+		w.setNode(w.next, p, &pair.Node{}, w.pairWorker.Start(p.Link, traced))
 	}
 	for _, code := range w.tasks {
 		w.run(code, w.next)
@@ -96,15 +94,15 @@ func (w *worker) start(traced bool) {
 
 func (w *worker) Initial() ([]byte, error) {
 	w.start(false)
-	return slices.Clone(w.pack(w.packed, w.canonical(w.next))), nil
+	return slices.Clone(w.Pack(w.packed, w.canonical(w.next))), nil
 }
 
 // canonical gives a state that can be packed and hashed, but has no facts.
-func (w *worker) canonical(s state) state {
+func (w *worker) canonical(s cell.State) cell.State {
 	if w.sorter == nil {
 		return s
 	}
-	sorted := w.sorter.canonical(s)
+	sorted := w.sorter.Canonical(s)
 	if &sorted[0] != &s[0] {
 		w.hashNodes(sorted)
 	}
@@ -112,12 +110,12 @@ func (w *worker) canonical(s state) state {
 }
 
 // add gives a successor to the search.
-func (w *worker) add(s state) {
+func (w *worker) add(s cell.State) {
 	s = w.canonical(s)
-	if w.short() {
-		w.out.AddShort(w.hash(s), s[0], s[1], w.bytes)
+	if w.Short() {
+		w.out.AddShort(w.hash(s), s[0], s[1], w.Bytes)
 	} else {
-		w.out.Add(w.hash(s), w.pack(w.packed, s))
+		w.out.Add(w.hash(s), w.Pack(w.packed, s))
 	}
 }
 
@@ -133,7 +131,7 @@ func (w *worker) Expand(out *search.Sink) error {
 	}
 	if !w.proof || !w.takeAmple() {
 		if w.sorter != nil {
-			w.twins = w.sorter.twins(w.now)
+			w.twins = w.sorter.Twins(w.now)
 		}
 		w.takeSteps()
 	}
@@ -155,31 +153,12 @@ func (w *worker) Expand(out *search.Sink) error {
 	return nil
 }
 
-// triggers marks a property that w.now triggers.
-func (w *worker) triggers(goal int) bool {
-	triggered := w.tests[goal].trigger.holds(w.now)
-	if triggered {
-		w.mark(w.triggerMark(goal))
-	}
-	return triggered
-}
-
-func (w *worker) mark(mark int) {
-	if w.marked[mark] {
-		return
-	}
-	w.marked[mark] = true
-	if w.out != nil {
-		w.out.Mark(mark)
-	}
-}
-
 // final needs the steps of w.now to have been taken.
-func (w *worker) final() bool { return w.found.urgency == job.Optional && w.resting.holds(w.now) }
+func (w *worker) final() bool { return w.found.urgency == job.Optional && w.resting.Holds(w.now) }
 
 // reaches reports whether w.now shows a property, or one of the faults does.
-func (w *worker) reaches(goal int, final bool, made faults) bool {
+func (w *worker) reaches(goal int, final bool, made ground.Faults) bool {
 	t := &w.tests[goal]
-	return made&w.goals[goal].fault != 0 || t.always.holds(w.now) || final && t.atEnd.holds(w.now) ||
-		w.found.urgency != job.Immediate && t.atEase.holds(w.now)
+	return made&w.Goals[goal].Fault != 0 || t.always.Holds(w.now) || final && t.atEnd.Holds(w.now) ||
+		w.found.urgency != job.Immediate && t.atEase.Holds(w.now)
 }
