@@ -25,7 +25,7 @@ func (c *checker) decideAny(ctx context.Context, all []*Outcome) error {
 	for _, o := range all {
 		cutoffs[o] = cutoff.Of(j, o.Property)
 	}
-	open, tried, proviso := slices.Clone(all), 0, ""
+	open, tried := slices.Clone(all), 0
 	for n := 1; len(open) > 0; n++ {
 		fixed, err := j.WithAgents(n)
 		if err == nil {
@@ -59,11 +59,8 @@ func (c *checker) decideAny(ctx context.Context, all []*Outcome) error {
 			o.Reason = fmt.Sprintf("no run shows it%s; %s", upTo(j, tried), why)
 		}
 	}
-	if slices.ContainsFunc(all, func(o *Outcome) bool { return cutoffs[o].Agents == 0 }) {
-		proviso = upTo(j, tried)
-	}
 	if c.result.Exhaustive {
-		c.warn(proviso)
+		c.warn(upTo(j, tried)) // a cutoff is for a verdict, and more agents may enable more moves
 	}
 	return nil
 }

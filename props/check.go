@@ -3,6 +3,7 @@ package props
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sccheck/sccheck/internal/machine"
 	"github.com/sccheck/sccheck/internal/search"
@@ -19,7 +20,7 @@ func Check(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
 	if opts.MaxMemory == 0 {
 		opts.MaxMemory = sysmem.Budget()
 	}
-	c := &checker{Options: opts, result: Result{Job: j}, triggered: map[string]bool{}}
+	c := &checker{Options: opts, result: Result{Job: j, Warnings: slices.Clone(j.Warnings)}, triggered: map[string]bool{}}
 	c.enabled, c.cutOff = make([]bool, len(j.Moves)), make([]bool, len(j.Moves))
 	var open []*Outcome
 	c.result.Outcomes = make([]Outcome, len(j.Properties))

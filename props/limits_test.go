@@ -100,3 +100,15 @@ func TestRefusesWhatThePackedFormCannotHold(t *testing.T) {
 		}
 	}
 }
+
+func TestWarnsOfWhatAVerdictLeavesOut(t *testing.T) {
+	for want, text := range map[string]string{
+		"a never crashes": "roles: {a: 1}\ncrashes: {a: {}}\nmoves: {n: {by: a}}",
+		"move m is never enabled with roles.a up to 1": "roles: {a: any}\nmoves: {m: {by: a, to: a}, n: {by: a}}",
+	} {
+		j := known.Parse(t, "sccheck: 1\n"+text+"\nproperties: {p: {always: 'all(x.made(n) <= 1 for x in a)'}}")
+		if got := check(t, j, props.Options{}).Warnings; len(got) != 1 || !strings.HasPrefix(got[0], want) {
+			t.Errorf("the warnings are %q, want %q", got, want)
+		}
+	}
+}
