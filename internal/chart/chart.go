@@ -37,6 +37,7 @@ type Row struct {
 	Forgets []string // Crash: what does not survive it
 	Ignored bool     // Instant, Receive and Duplicate: the addressee ignored the message
 	Fault   bool     // this is a step to look at, such as a culprit
+	Overdue []int    // the Parts of its messages whose arrows are marked if they are still in flight at the end
 	Aside   bool     // the step has no bearing on the outcome, and is dimmed unless it is a Fault
 }
 

@@ -13,7 +13,7 @@ func (d *dotGrid) arrow(e *event) {
 	colour := d.colour(e)
 	for _, part := range parts {
 		part.Attrs("color", colour, "penwidth", 1.3, "arrowsize", 0.8, head, "none")
-		if e.fault {
+		if e.arrowMarked() {
 			part.Attr("penwidth", 2.2)
 		}
 		switch e.stroke() {
@@ -132,7 +132,7 @@ func (d *dotGrid) post(e *event, x float64) dot.Node {
 // colour is that of the arrow that ends at e.
 func (d *dotGrid) colour(e *event) string {
 	switch {
-	case e.fault:
+	case e.arrowMarked():
 		return d.mark.ink
 	case e.arrowAside():
 		return light.rule

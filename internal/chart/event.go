@@ -23,6 +23,7 @@ type event struct {
 	repeated    bool
 	ignored     bool
 	fault       bool
+	overdue     bool // of a Send: its arrow is marked if it is stranded
 	aside       bool
 }
 
@@ -138,6 +139,9 @@ func (e *event) origin() *event {
 	}
 	return e.send
 }
+
+// arrowMarked says whether the arrow that ends at e is one to look at.
+func (e *event) arrowMarked() bool { return e.fault || e.kind == stranded && e.send.overdue }
 
 // arrowAside says whether the arrow that ends at e is dimmed. A message may matter by being sent, and not by arriving.
 func (e *event) arrowAside() bool { return e.aside && e.origin().aside }

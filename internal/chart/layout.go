@@ -99,9 +99,9 @@ func (b *builder) addRow(row Row, e *event) {
 		b.add(further)
 		messages = append(messages, further)
 	}
-	for _, m := range messages {
+	for part, m := range messages {
 		if m.kind == Send {
-			m.end = stranded
+			m.end, m.overdue = stranded, slices.Contains(row.Overdue, part)
 		}
 	}
 	if messages != nil {

@@ -160,3 +160,16 @@ func TestNoArrowCrossesAnothersTip(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnOverdueMessageIsMarkedWhileInFlight(t *testing.T) {
+	c := chart.Chart{Rows: []chart.Row{
+		{Step: 1, Kind: chart.Send, From: "a", To: "b", Text: "first", Sends: []chart.Message{{To: "c", Text: "second"}}, Overdue: []int{1}},
+	}}
+	var marked []bool
+	for _, arrow := range parseSVG(t, c.SVG()).all("in-flight")[:2] { // the third is the legend's
+		marked = append(marked, strings.Contains(arrow.Class, "marked"))
+	}
+	if !slices.Equal(marked, []bool{false, true}) {
+		t.Errorf("marked arrows: %v", marked)
+	}
+}

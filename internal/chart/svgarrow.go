@@ -18,7 +18,7 @@ type arrow struct {
 // message draws the arrow that ends at e.
 func (v *canvas) message(e *event) {
 	from, to := v.tail(e), v.tip(e)
-	a := arrow{stroke: e.stroke(), ignored: e.ignored, fault: e.fault, aside: e.arrowAside(), row: e.first}
+	a := arrow{stroke: e.stroke(), ignored: e.ignored, fault: e.arrowMarked(), aside: e.arrowAside(), row: e.first}
 	if e.from == e.to {
 		// A message to oneself goes out and comes back.
 		out := v.laneX[e.from] + v.reach[e.from] + 28

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
 
@@ -54,6 +55,7 @@ type Culprit struct {
 	Packet  *world.Packet
 	Pending world.Step
 
+	Behind   model.AgentID   // of a Timeout that came early only by the slower clock of this agent
 	Obstacle *world.Obstacle // to the move that would have acted on an Unhandled message
 	Without  *Trial
 
@@ -95,7 +97,7 @@ func (l *lab) oneByOne(lines []line, common edit) (found []Culprit) {
 			if len(found) == mostCulprits || l.exhausted() {
 				break
 			}
-			if addsTo(found, suspect) && l.convict(&suspect, common) {
+			if l.addsTo(found, suspect) && l.convict(&suspect, common) {
 				found = append(found, suspect)
 			}
 		}
@@ -120,6 +122,7 @@ func (l *lab) lineUp() []line {
 		{suspects: l.crashes(false), blatant: true},
 		{suspects: l.losses, blatant: true},
 		{suspects: l.mismatches, blatant: true, alone: true},
+		{suspects: l.fastClocks},
 		{suspects: l.timeouts(timeout{awaited: true, justBefore: true})},
 		{suspects: l.skews, blatant: true},
 		{suspects: l.missedDeadlines},
@@ -141,11 +144,15 @@ func (l *lab) lineUp() []line {
 }
 
 // addsTo reports whether a suspect would say something that the culprits do not. One race can be seen in many ways.
-func addsTo(culprits []Culprit, s Culprit) bool {
+func (l *lab) addsTo(culprits []Culprit, s Culprit) bool {
 	samePacket := func(c Culprit) bool { return c.Packet != nil && s.Packet != nil && c.Packet.Sent == s.Packet.Sent }
 	switch {
 	case len(culprits) == 0 || s.Kind.IsMishap():
 		return true
+	case s.Kind == Crossed && culprits[0].Kind == Timeout && culprits[0].At == s.At && samePacket(culprits[0]):
+		// Nobody was owed this message, so the crossing says as much as the timeout.
+		sending := l.event(s.Packet.Sent.Step)
+		return len(culprits) == 1 && sending.Move != nil && sending.Move.Urgency == job.Optional
 	case s.Kind == Unhandled:
 		return culprits[len(culprits)-1].Kind != Unhandled &&
 			slices.ContainsFunc(culprits, func(c Culprit) bool { return samePacket(c) || c.At == s.At })

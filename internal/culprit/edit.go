@@ -17,6 +17,7 @@ type edit struct {
 	hurry    []hurry
 	hold     habit // a move that waits until nothing else is left to happen, whatever its peer and its urgency
 	force    force
+	keep     keep
 	matchID  bool // each reply names its referent
 	oneClock bool // all clocks agree
 
@@ -37,6 +38,12 @@ type force struct {
 	agent, peer model.AgentID // of a move that is not a handler
 }
 
+// keep holds back the message that arrives in a step until a handler is enabled for it.
+type keep struct {
+	step    int
+	handler string
+}
+
 func hurried(before int, packets ...world.Packet) edit {
 	return edit{hurry: []hurry{{before: before, packets: packets}}}
 }
@@ -48,7 +55,7 @@ func inserted(before int, steps ...world.Step) edit {
 func (e edit) and(other edit) edit {
 	e.omit, e.once, e.hurry = slices.Concat(e.omit, other.omit), slices.Concat(e.once, other.once), slices.Concat(e.hurry, other.hurry)
 	e.matchID, e.oneClock, e.unfinished = e.matchID || other.matchID, e.oneClock || other.oneClock, e.unfinished || other.unfinished
-	e.force, e.hold = cmp.Or(e.force, other.force), cmp.Or(e.hold, other.hold)
+	e.force, e.keep, e.hold = cmp.Or(e.force, other.force), cmp.Or(e.keep, other.keep), cmp.Or(e.hold, other.hold)
 	return e
 }
 
@@ -67,7 +74,7 @@ func (e edit) first(length int) int {
 	if e.matchID || e.oneClock {
 		return 1
 	}
-	steps := slices.Concat(e.omit, e.once, []int{e.force.step, length + 1})
+	steps := slices.Concat(e.omit, e.once, []int{e.force.step, e.keep.step, length + 1})
 	for _, h := range e.hurry {
 		steps = append(steps, h.before)
 	}

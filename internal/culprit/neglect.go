@@ -58,23 +58,30 @@ func referentOf(r pfp.Record, h pfp.Handling) referent {
 // unhandled suspects each message that no handler took, or only one that did nothing, with each guard that was in the way.
 func (l *lab) unhandled(yield func(Culprit) bool) {
 	for e := range l.latestFirst {
-		if !evidence.Arrives(e) || !e.Unhandled && !idle(e) {
+		if !evidence.Arrives(e) || !e.Unhandled && !Idle(e) {
 			continue
 		}
 		for _, o := range evidence.Blocked(l.states[e.Number]) {
 			edits := []edit{{force: force{step: e.Number, move: o.Move.Name}}}
+			if e.Step.Kind == world.Deliver { // what the handler does at once may be overwritten
+				edits = append(edits, edit{keep: keep{e.Number, o.Move.Name}})
+			}
+			handles := func(_ *Culprit, t *Trial) bool {
+				after := t.After[e.Number]
+				return t.edit.keep.step == 0 || after != nil && after.Event().Step.Handler == o.Move.Name
+			}
 			if l.property.Kind == job.Handled && e.Number == l.end().Len() { // it is the fault itself, whatever would follow
 				edits = []edit{{force: edits[0].force, unfinished: true}, {omit: []int{e.Number}, unfinished: true}}
 			}
-			if !yield(Culprit{Kind: Unhandled, Steps: []int{e.Number}, At: e.Number, Packet: e.Packet, Obstacle: o, edits: edits}) {
+			if !yield(Culprit{Kind: Unhandled, Steps: []int{e.Number}, At: e.Number, Packet: e.Packet, Obstacle: o, edits: edits, fits: handles}) {
 				return
 			}
 		}
 	}
 }
 
-// idle reports whether a step made a move that had no effect.
-func idle(e world.Event) bool {
+// Idle reports whether a step made a move that had no effect.
+func Idle(e world.Event) bool {
 	return e.Move != nil && e.Move.Do == nil && len(e.Sent)+len(e.Changes)+len(e.Failed) == 0 && e.Overflow == nil
 }
 

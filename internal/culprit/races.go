@@ -108,7 +108,7 @@ func (l *lab) crossings(sort crossing) iter.Seq[Culprit] {
 			suspect := func(news world.Packet, sooner edit) bool {
 				fits := func(_ *Culprit, t *Trial) bool {
 					decisive := t.After[e.Number] == nil || Differs(e, t.After[e.Number].Event())
-					return t.told(e) && (decisive || !sort.decisive) && (!sort.needed || l.goesInOtherOrder(e, news))
+					return t.News(e) != nil && (decisive || !sort.decisive) && (!sort.needed || l.goesInOtherOrder(e, news))
 				}
 				return yield(Culprit{Kind: Crossed, Steps: inOrder(e.Number, news.Sent.Step), At: e.Number, Packet: &news, edits: []edit{sooner}, fits: fits})
 			}
@@ -140,15 +140,16 @@ func (l *lab) goesInOtherOrder(e world.Event, news world.Packet) bool {
 	return !isMove(move) || l.try(edit{omit: []int{source.Number}}.and(hurried(e.Number+1, out)).and(inserted(e.Number+1, move))) != nil
 }
 
-// told reports whether the trial lets the agent of a step of the run hear something more before it comes to that step.
-func (t *Trial) told(e world.Event) bool {
+// News is the first message that the trial lets the agent of a step of the run hear, from the change until that step.
+// It is nil if there is none.
+func (t *Trial) News(e world.Event) (news *world.Packet) {
 	s := t.Before[e.Number]
 	for ; s != nil && s.Len() >= t.edit.first(e.Number); s = s.Previous() {
 		if evidence.Arrives(s.Event()) && s.Event().Step.Agent == e.Step.Agent {
-			return true
+			news = s.Event().Packet
 		}
 	}
-	return false
+	return news
 }
 
 func sendsTo(e world.Event, agent model.AgentID) *world.Packet {

@@ -70,6 +70,23 @@ func (l *lab) shortTimeouts(yield func(Culprit) bool) {
 	}
 }
 
+// fastClocks suspects each move that the passing of time allowed, if it waited on an agent with a slower clock.
+func (l *lab) fastClocks(yield func(Culprit) bool) {
+	for e := range l.latestFirst {
+		if e.Move == nil || l.states[e.Number].Tick() == 0 {
+			continue
+		}
+		facts := evidence.OfGuard(e).Facts
+		i := slices.IndexFunc(facts, func(f evidence.Fact) bool {
+			return f.Timed() && f.Other != "" && l.end().Role(f.Other).Clock < l.end().Role(f.Holder).Clock && f.LastChange(e.Judged) != nil
+		})
+		if i >= 0 && l.waitBefore(e).ended > 0 &&
+			!yield(Culprit{Kind: Timeout, Steps: []int{e.Number}, At: e.Number, Behind: facts[i].Other, edits: []edit{{oneClock: true}}}) {
+			return
+		}
+	}
+}
+
 // othersWait reports whether some other agent has a move that waits for time to pass.
 func (l *lab) othersWait(agent model.AgentID) bool {
 	role := l.end().Role(agent)

@@ -1,6 +1,7 @@
 package culprit
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -45,11 +46,7 @@ func Differs(a, b world.Event) bool {
 // try gives a trial of the edited run that does not show the fault, or nil.
 func (l *lab) try(e edit) *Trial {
 	for attempt := range uint64(attempts) {
-		p := &player{
-			lab: l, Trial: &Trial{Before: map[int]*world.State{}, After: map[int]*world.State{}, edit: e},
-			from: e.first(l.end().Len()), property: l.property,
-			copies: map[model.Time]model.Time{}, originals: map[model.Time]model.Time{}, early: map[habit]int{},
-		}
+		p := l.player(e)
 		if attempt > 0 {
 			p.random = rand.New(rand.NewPCG(attempt, 0))
 		}
@@ -61,6 +58,18 @@ func (l *lab) try(e edit) *Trial {
 		}
 	}
 	return nil
+}
+
+// Forcing gives the last state of a run that is tried again with a move made despite its guard and its `times`: in the
+// given step if it is a handler, and otherwise just before. The state's job is a copy.
+func Forcing(ctx context.Context, p *job.Property, end *world.State, move world.Step, step int) *world.State {
+	f := force{step: step, move: move.Handler}
+	if move.Handler == "" {
+		f = force{step, move.Move, move.Agent, move.Peer}
+	}
+	player := newLab(ctx, p, end).player(edit{force: f})
+	player.play()
+	return player.End
 }
 
 // player makes a trial.
@@ -77,6 +86,14 @@ type player struct {
 
 	random *rand.Rand // nil takes the first of all choices
 	chose  bool
+}
+
+func (l *lab) player(e edit) *player {
+	return &player{
+		lab: l, Trial: &Trial{Before: map[int]*world.State{}, After: map[int]*world.State{}, edit: e},
+		from: e.first(l.end().Len()), property: l.property,
+		copies: map[model.Time]model.Time{}, originals: map[model.Time]model.Time{}, early: map[habit]int{},
+	}
 }
 
 func (p *player) play() bool {
@@ -149,7 +166,7 @@ func (p *player) follow(n int) {
 		if p.job().Network.Order == job.FIFO {
 			p.clearAhead(packet)
 		}
-		if p.End.Down(step.Agent) && evidence.Arrives(e) {
+		if p.End.Down(step.Agent) && evidence.Arrives(e) || n == p.edit.keep.step {
 			p.prompt = append(p.prompt, packet)
 			return
 		}

@@ -113,8 +113,19 @@ func (p *player) add(next *world.State) bool {
 	return true
 }
 
-// deliverPrompt delivers the new messages, and the answers to those. One waits if its addressee is down, or if it would
-// overtake another.
+// kept reports whether a message is the one that the edit holds back, and its handler is not yet enabled.
+func (p *player) kept(packet world.Packet) bool {
+	k := p.edit.keep
+	if k.step == 0 || p.original(packet) != p.journey(*p.event(k.step).Packet) {
+		return false
+	}
+	step := delivery(packet)
+	step.Handler = k.handler
+	return p.End.Obstacle(step) != nil
+}
+
+// deliverPrompt delivers the new messages, and the answers to those. One waits if its addressee is down, if it is kept
+// back, or if it would overtake another.
 func (p *player) deliverPrompt() {
 	var waiting []world.Packet
 	for len(p.prompt) > 0 && !p.failed {
@@ -124,7 +135,7 @@ func (p *player) deliverPrompt() {
 		place := slices.IndexFunc(channel, func(other world.Packet) bool { return other.Sent == packet.Sent })
 		switch {
 		case place < 0:
-		case p.End.Down(packet.To) || slices.ContainsFunc(channel[:place], func(older world.Packet) bool { return older.From == packet.From }):
+		case p.End.Down(packet.To) || p.kept(packet) || slices.ContainsFunc(channel[:place], func(older world.Packet) bool { return older.From == packet.From }):
 			waiting = append(waiting, packet)
 		default:
 			p.deliver(packet)

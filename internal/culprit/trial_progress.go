@@ -143,9 +143,10 @@ func (p *player) goOn() bool {
 	if p.takeFirst(world.Restart, world.Ask, world.Tell) {
 		return true
 	}
-	if packets := inFlight(p.End); len(packets) > 0 {
-		p.spend(len(packets) / 16)
-		return p.deliver(packets[0])
+	packets := inFlight(p.End)
+	p.spend(len(packets) / 16)
+	if slices.ContainsFunc(packets, func(packet world.Packet) bool { return !p.kept(packet) && p.deliver(packet) }) {
+		return true
 	}
 	due := slices.DeleteFunc(enabledMoves(p.End), func(step world.Step) bool { return optional(p.job(), step) })
 	if others := slices.DeleteFunc(slices.Clone(due), p.edit.holds); len(others) > 0 || !p.End.TimeHasRunOut() {
@@ -154,5 +155,5 @@ func (p *player) goOn() bool {
 	if len(due) > 0 {
 		return p.add(p.habitually(due[p.choose(len(due))]))
 	}
-	return p.takeFirst(world.Tick)
+	return len(packets) == 0 && p.takeFirst(world.Tick)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sccheck/sccheck/internal/culprit"
 	"github.com/sccheck/sccheck/internal/english"
@@ -18,6 +17,11 @@ import (
 // blame tells of the first culprit, names the others, and goes on to what came of it.
 func (t *teller) blame(culprits []culprit.Culprit) (story []string, marked []int) {
 	c, lead := culprits[0], t.lead(culprits[0])
+	for _, a := range t.acts {
+		if c.Kind == culprit.Mismatched && a.step == c.At && a.Utterance == c.Packet.Utterance {
+			t.misfire(a.of)
+		}
+	}
 	t.remarks = where(t.remarks, func(r remark) bool { return r.step >= c.At || slices.Contains(c.Steps, r.step) })
 	// Where a reply went wrong in the culprit's own step, the account of that reply says more.
 	i := slices.IndexFunc(t.remarks, func(r remark) bool { return slices.Contains(c.Steps, r.step) })
@@ -25,21 +29,30 @@ func (t *teller) blame(culprits []culprit.Culprit) (story []string, marked []int
 		lead = t.remarks[i].text
 		t.remarks = slices.Delete(t.remarks, i, i+1)
 	}
+	// A timeout and a crossing in one step are one race.
+	others := where(culprits[1:], func(other culprit.Culprit) bool {
+		return other.Kind != culprit.Crossed || other.At != c.At || c.Kind != culprit.Timeout
+	})
+	if len(others) < len(culprits)-1 {
+		lead += ", so the two crossed"
+	}
 	// Those that follow from the first are told among its consequences.
 	follows := func(other culprit.Culprit) bool {
 		return other.At >= c.At && !other.Kind.IsMishap() && len(t.remarks) == 0
 	}
-	if others := where(culprits[1:], func(other culprit.Culprit) bool { return !follows(other) }); len(others) > 0 {
-		lead += "; it also took " + english.And(each(others, t.name))
+	if earlier := where(others, func(other culprit.Culprit) bool { return !follows(other) }); len(earlier) > 0 {
+		lead += "; the fault also needs " + english.And(each(earlier, t.name))
 	}
 	for _, c := range culprits {
 		marked, t.cited = append(marked, c.Steps...), append(t.cited, c.At)
 		if c.Packet != nil {
 			t.cited = append(t.cited, c.Packet.Sent.Step)
+		} else if c.Kind == culprit.Late || c.Kind == culprit.Timeout {
+			t.cited = append(t.cited, t.possibleSince(c.Pending, c.At-1))
 		}
 	}
 	if len(t.remarks) == 0 {
-		t.consequences(c, where(culprits[1:], follows))
+		t.consequences(c, where(others, follows))
 	}
 	if t.waitsForEnd() && (c.Kind == culprit.Lost || c.Kind == culprit.Crash) {
 		t.notRepeated(c)
@@ -63,7 +76,7 @@ func (t *teller) lead(c culprit.Culprit) string {
 		}
 		return fmt.Sprintf("%s was duplicated, and reached %s %s (%s)", t.mention(*c.Packet), c.Packet.To, times(len(again)), steps(again...))
 	case culprit.Crash:
-		return t.crash(c.At)
+		return t.crash(c)
 	case culprit.Overtaken:
 		later := *t.event(c.At).Packet
 		earlier := t.mentionBy(later.From, *c.Packet)
@@ -76,8 +89,7 @@ func (t *teller) lead(c culprit.Culprit) string {
 	case culprit.Late:
 		return t.lateness(c)
 	case culprit.Timeout:
-		e := t.event(c.At)
-		return fmt.Sprintf("%s timed out at tick %d and %s, while %s", e.Step.Agent, t.states[c.At].Tick(), t.did(e), t.stillToCome(c, e.Step.Agent))
+		return t.timeout(c)
 	case culprit.Unhandled:
 		return t.neglect(c)
 	case culprit.Mismatched:
@@ -124,45 +136,25 @@ func (t *teller) name(c culprit.Culprit) string {
 	return fmt.Sprintf("%s (%s)", name, steps(c.Steps...))
 }
 
-// crash says when an agent crashed, and what that cost.
-func (t *teller) crash(step int) string {
-	e, outage := t.event(step), culprit.OutageOf(t.states, step)
-	agent := e.Step.Agent
-	text := fmt.Sprintf("%s crashed in step %d", agent, step)
-	for _, s := range slices.Backward(t.states[1:step]) {
-		if before := s.Event(); before.Step.Agent == agent && before.Move != nil {
-			text, t.cited = text+", after it "+t.did(before), append(t.cited, before.Number)
-			break
-		}
+// possibleSince is the step since which a move has been possible in the state after another, or 0.
+func (r *run) possibleSince(move world.Step, step int) int {
+	if move.Move == "" || r.states[step].Obstacle(move) != nil {
+		return 0
 	}
-	var forgot, costs []string
-	for _, c := range changes(e) {
-		forgot = append(forgot, c.Name+" = "+c.Old)
+	for step > 0 && r.states[step-1].Obstacle(move) == nil {
+		step--
 	}
-	for _, sc := range e.Forgotten {
-		forgot = append(forgot, instanceName(t.end, sc.Commitment, agent))
+	return step
+}
+
+func (t *teller) timeout(c culprit.Culprit) string {
+	e := t.event(c.At)
+	text := fmt.Sprintf("%s timed out at tick %d and %s", e.Step.Agent, t.states[c.At].Tick(), t.did(e))
+	if c.Behind != "" {
+		skew := int(t.end.Role(e.Step.Agent).Clock - t.end.Role(c.Behind).Clock)
+		return fmt.Sprintf("%s, too early for %s, whose clock is %s behind", text, c.Behind, english.Counted(skew, "tick"))
 	}
-	if len(forgot) > 0 {
-		costs = append(costs, "forgot "+some(distinct(forgot)))
-	}
-	back := t.end
-	if outage.Restart > 0 {
-		back, t.cited = t.states[outage.Restart], append(t.cited, outage.Restart)
-	}
-	if ticks := int(back.Tick() - t.states[step].Tick()); t.end.Role(agent).Crash.Forever {
-		costs = append(costs, "never came back")
-	} else if ticks > 0 && len(forgot) == 0 {
-		costs = append(costs, "was down for "+english.Counted(ticks, "tick"))
-	}
-	if len(outage.Vanished) > 0 {
-		t.cited = append(t.cited, outage.Vanished...)
-		missed := some(each(outage.Vanished, func(n int) string { return t.mention(*t.event(n).Packet) }))
-		costs = append(costs, fmt.Sprintf("missed %s while it was down", missed))
-	}
-	if len(costs) == 0 {
-		return text
-	}
-	return text + ": it " + strings.Join(costs, ", and it ")
+	return text + ", while " + t.stillToCome(c, e.Step.Agent)
 }
 
 func (t *teller) crossing(c culprit.Culprit) string {
@@ -237,7 +229,10 @@ func (t *teller) neglect(c culprit.Culprit) string {
 	}
 	text := fmt.Sprintf("%s reached %s in step %d, and %s", t.mention(*c.Packet), c.Packet.To, c.At, nothing)
 	if t.property.Kind == job.Handled && c.At == t.end.Len() {
-		return text // the verdict has the reasons
+		if facts := at(o.During, past).evidence(evidence.OfObstacle(o)); facts != "" { // the verdict has the guards
+			return text + ": " + facts
+		}
+		return text
 	}
 	t.cited = append(t.cited, lastChange(o.During, evidence.OfObstacle(o).Facts))
 	verb := "run " + o.Move.Name

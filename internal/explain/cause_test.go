@@ -68,7 +68,7 @@ func TestCausesOfBuiltInProperties(t *testing.T) {
 			bob holds task, alice does not.`},
 		{"refusal overtakes acceptance", "deal\nnetwork={order: unordered, duplicate: 1}", "same_commitments",
 			"say request, duplicate request, deliver request, say agree, say refuse, deliver refuse, deliver agree", []int{2, 6, 7}, `
-			alice's request (step 1) was duplicated, and reached bob twice (steps 2 and 3); it also took refuse overtaking agree (steps 6 and 7).
+			alice's request (step 1) was duplicated, and reached bob twice (steps 2 and 3); the fault also needs refuse overtaking agree (steps 6 and 7).
 			bob took the repeat of request (step 1) for a new proposal.
 			bob accepted request (agree, step 4), but alice ignored the acceptance in step 7: alice already had request (step 1) as answered by refuse (step 5), which had overtaken it.
 			bob holds task, alice does not.`},
@@ -115,7 +115,7 @@ func TestCausesOfOwnProperties(t *testing.T) {
 			`say call bidder1, deliver, say join, deliver, do submit, say award, deliver, tick, say call bidder2, deliver,
 			tick, say sign, tick, say join, deliver join, do submit, say award bidder2, deliver award, say sign`, []int{13}, `
 			bidder1's sign (step 12) was late: it was still on its way to manager when the window of award (step 6) ended (step 13).
-			So manager said award to bidder2 (step 17), because it did not hold work with bidder1; bidder2 adopted work (step 19).
+			So manager said award to bidder2 (step 17), because it did not hold work with bidder1; then bidder2 adopted work (step 19).
 			'count(b.accepted(work) for b in bidder) <= 1' is false (its left side is 2): bidder1 holds work (step 12); bidder2 holds work (step 19).`},
 		{"always, for one agent", "deal\nroles.bob=2\nproperties.p.always=all(b.accepted(task) < 1 for b in bob)", "p",
 			"say request bob2, say agree", []int{2}, `
@@ -135,7 +135,6 @@ func TestCausesOfOwnProperties(t *testing.T) {
 			"moves.give_up={by: alice, to: bob, when: expired(request)}\nproperties.p.finally=bob.received(give_up) implies bob.sent(refuse)", "p",
 			"say request, deliver, say agree, tick, tick, say give_up, deliver agree, deliver, do finish", []int{6}, `
 			alice timed out at tick 2 and said give_up (step 6), while bob's agree (step 3) was still on its way to it.
-			alice went by an outdated view, in which it had seen request expire (step 5).
 			'bob.received(give_up) implies bob.sent(refuse)' is false at the end: bob has received give_up (step 8) and has not said refuse.`},
 		{"always, from the start", "deal\nproperties.p.always=bob.accepted(task)", "p", "", nil, `
 			This happens with no mishap at all.
@@ -153,11 +152,11 @@ func TestCausesOfOwnProperties(t *testing.T) {
 		{"finally, by a guard", "call-cancel", "nobody_left_on_the_line",
 			"say invite, deliver, say ok, say cancel, deliver ok, deliver cancel", []int{3, 4}, `
 			caller's cancel (step 4) crossed callee's ok (step 3): each was sent before the other had arrived.
-			caller went by an outdated view, in which it had invite open (step 1).
-			callee's bye_ok waits for caller's bye, which waits for caller's ack, and caller cannot say ack: its guard 'received(ok) and not sent(cancel)' is false, as it has said cancel (step 4).
+			Not having received ok, caller still had invite open (step 1).
+			caller cannot say ack: its guard 'received(ok) and not sent(cancel)' is false, as it has said cancel (step 4); callee's bye_ok waits for caller's bye, which waits for caller's ack.
 			'not callee.accepted(call)' is false at the end: callee holds call (step 3).`},
 		{"finally, in a circle", "deal\nmoves.request.when=received(agree)\nproperties.p.finally=bob.accepted(task)", "p", "", nil, `
-			This happens with no mishap at all: bob's agree waits for alice's request, which waits for bob's agree: they wait in a circle.
+			This happens with no mishap at all: alice cannot say request: its guard 'received(agree)' is false, as it has not received agree; bob's agree waits for alice's request.
 			'bob.accepted(task)' is false from the start: bob does not hold task.`},
 		{"finally, lost", "deal\nmoves.request.times=1\nnetwork={order: fifo, lose: 1}\nproperties.p.finally=bob.accepted(task)", "p",
 			"say request, lose, tick, tick", []int{2}, `
@@ -177,7 +176,7 @@ func TestCausesOfOwnProperties(t *testing.T) {
 			'alice.sent(release)' is true after step 5, but 'alice.cancelled(task)' is false from then on: alice has not cancelled task.`},
 		{"whenever, for each agent", "silent-negotiator", "nobody_waits_for_ever",
 			"say consult, say consult, deliver, deliver, say agree robot1, deliver, say sign_off robot2, deliver, tick, tick, tick", []int{7}, `
-			This happens with no mishap at all: scheduler's verdict to robot1 waits for robot2's agree, and robot2 cannot say agree: the window [0,2] of consult (step 2) has ended with no answer, for its guard 'not sent(sign_off)' was false, as it had said sign_off (step 7).
+			This happens with no mishap at all: robot2 cannot say agree: the window [0,2] of consult (step 2) has ended with no answer, for its guard 'not sent(sign_off)' was false, as it had said sign_off (step 7); scheduler's verdict to robot1 waits for robot2's agree.
 			For r = robot1, 'r.sent(agree)' is true after step 5, but 'r.received(verdict)' is false from then on: robot1 has not received verdict.`},
 	})
 }

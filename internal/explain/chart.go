@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/chart"
+	"github.com/sccheck/sccheck/internal/culprit"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
@@ -21,6 +22,11 @@ func (a Account) chart(r *run) chart.Chart {
 		e, row := s.Event(), r.row(s)
 		row.Fault = slices.Contains(a.Marked, e.Number)
 		_, row.Aside = slices.BinarySearch(a.Aside, e.Number)
+		for part, p := range e.Sent {
+			if slices.ContainsFunc(a.Culprits, func(c culprit.Culprit) bool { return c.Packet != nil && c.Packet.Sent == p.Sent }) && len(r.arrivals(p.Utterance))+r.loss(p.Utterance) == 0 {
+				row.Overdue = append(row.Overdue, part)
+			}
+		}
 		c.Rows = append(c.Rows, row)
 		takesPart[e.Step.Agent], takesPart[e.Step.Peer] = true, true
 		for _, p := range e.Sent {

@@ -109,7 +109,7 @@ func TestChartOfARunWithState(t *testing.T) {
 		{Kind: chart.Duplicate, Sent: 1, Part: 1, Handler: "agree", Fields: large, Sends: []chart.Message{{To: "shop", Text: "agree", Fields: large}}, Notes: adopts},
 		{Kind: chart.Lose, Sent: 1, Part: 1, Aside: true},
 		{Kind: chart.Receive, Sent: 3, Handler: "note", Sends: []chart.Message{{To: "courier2", Text: "label", Fields: field("who", "courier2")}}, Notes: adopts},
-		{Kind: chart.Send, From: "courier1", To: "shop", Text: "quit", Fields: large, Notes: []string{"finds no carry(large) to cancel"}},
+		{Kind: chart.Send, From: "courier1", To: "shop", Text: "quit", Fields: large, Notes: []string{"holds no carry(large) itself"}},
 		{Kind: chart.Crash, From: "shop", Forgets: []string{"chosen", "booked(courier2, 2)", "carry(large) with courier2"}, Fault: true},
 		{Kind: chart.Vanish, Sent: 6},
 		{Kind: chart.Restart, From: "shop", Handler: "boot", Fields: field("n", "2"), Changes: []chart.Change{{Name: "starts", Old: "0", New: "2"}}},

@@ -72,7 +72,10 @@ var claims = []claim{
 		return r.inFlight(number(m[1])-1, func(p world.Packet) bool { return p.Sent.Step == number(m[2]) })
 	}},
 	{regexp.MustCompile(`(\w+) (cannot|could) (?:say|do|run) (\w+)(?: (?:to|for) (\w+))?(?::| again|, but need not)`), func(r history, m []string) bool {
-		return can(r[len(r)-1], m[1], m[3], m[4]) == (m[2] == "could")
+		return m[1] == "it" || can(r[len(r)-1], m[1], m[3], m[4]) == (m[2] == "could") // "it" has just crashed
+	}},
+	{regexp.MustCompile(`(\w+) crashed in step (\d+),[^:;]* before it could (?:say|do|run) (\w+)(?: (?:to|for) (\w+))?`), func(r history, m []string) bool {
+		return can(r[number(m[2])-1], m[1], m[3], m[4])
 	}},
 	{regexp.MustCompile(`(\w+) has (\w+) = (\w+)`), func(r history, m []string) bool {
 		end, agent := r[len(r)-1], model.AgentID(m[1])

@@ -32,6 +32,9 @@ func checkCulprit(p *job.Property, end *world.State, c culprit.Culprit, all []cu
 	for same+1 < min(len(run), len(trial)) && fmt.Sprintf("%#v", run[same+1].Event().Step) == fmt.Sprintf("%#v", steps[same]) {
 		same++
 	}
+	if err := run.differsOnlyBy(c, all, trial, same); err != nil {
+		return fmt.Errorf("without %s %v %w: %#v", c.Kind, c.Steps, err, c.Without.End)
+	}
 	p = c.Without.End.Job().Property(p.Name)
 	if p.Kind != job.Handled { // which is about a step, and so cannot outlast one that is left out
 		same = min(same, len(trial)-2)
@@ -45,6 +48,39 @@ func checkCulprit(p *job.Property, end *world.State, c culprit.Culprit, all []cu
 	kind := run[c.At].Event().Step.Kind
 	if ofKind := func(s world.Step) bool { return s.Kind == kind }; c.Kind.IsMishap() && trial.count(ofKind) >= run.count(ofKind) {
 		return fmt.Errorf("without %s %v there are as many mishaps: %#v", c.Kind, c.Steps, c.Without.End)
+	}
+	return nil
+}
+
+// differsOnlyBy checks that a trial is not just any run without the fault: it has the first steps of the run, it has
+// no new mishap, and the message that lost a race no longer does.
+func (r history) differsOnlyBy(c culprit.Culprit, all []culprit.Culprit, trial history, same int) error {
+	for _, kind := range []world.Kind{world.Lose, world.Duplicate, world.Crash} {
+		if ofKind := func(s world.Step) bool { return s.Kind == kind }; trial.count(ofKind) > r.count(ofKind) {
+			return errors.New("there is a new mishap")
+		}
+	}
+	shared := slices.ContainsFunc(all, func(other culprit.Culprit) bool { return other.Without == c.Without && other.At != c.At })
+	otherRules := c.Kind == culprit.Mismatched || c.Behind != "" || c.Kind == culprit.Late && r[c.At].Event().Step.Kind != world.Tick
+	if shared || otherRules || c.Packet == nil && c.Kind != culprit.Crash {
+		return nil
+	}
+	untouched := c.At - 1
+	if c.Packet != nil {
+		untouched = min(untouched, c.Packet.Sent.Step)
+	}
+	if same < untouched {
+		return fmt.Errorf("step %d is changed too", same+1)
+	}
+	reached := c.Without.Before[c.At]
+	if c.Kind.IsMishap() || c.Kind == culprit.Unhandled || reached == nil || !r.inFlight(c.At-1, func(p world.Packet) bool { return p.Sent == c.Packet.Sent }) {
+		return nil
+	}
+	like := func(s world.Step) bool {
+		return s.Kind == world.Deliver && s.Agent == c.Packet.To && s.Peer == c.Packet.From && s.Move == c.Packet.Utterance.SpeechAct.Label
+	}
+	if history(reached.History()).count(like) <= r[:c.At].count(like) {
+		return errors.New("the message comes no sooner")
 	}
 	return nil
 }

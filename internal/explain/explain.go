@@ -46,8 +46,8 @@ func PropertyContext(ctx context.Context, p *job.Property, end *world.State) Acc
 	}
 	if end.Shows(p) {
 		a.Title = fmt.Sprintf("%s: %s in %s", p.Name, shown, english.Counted(end.Len(), "step"))
-		t := &teller{run: newRun(end), property: p, evidence: evidence.OfProperty(p, end)}
-		t.tell(ctx, &a)
+		t := &teller{run: newRun(end), ctx: ctx, property: p, evidence: evidence.OfProperty(p, end)}
+		t.tell(&a)
 	} else {
 		a.Title, a.Cause = p.Name+": not shown by this run", fmt.Sprintf("This run does not %s %s.", verb, p.Name)
 	}
@@ -60,6 +60,7 @@ func PropertyContext(ctx context.Context, p *job.Property, end *world.State) Acc
 // teller builds an account.
 type teller struct {
 	*run
+	ctx      context.Context // for the experiments
 	property *job.Property
 	evidence *evidence.Evidence // that decides the property
 
@@ -80,12 +81,12 @@ func (t *teller) remark(step int, format string, args ...any) {
 	}
 }
 
-func (t *teller) tell(ctx context.Context, a *Account) {
+func (t *teller) tell(a *Account) {
 	var story []string
 	if a.Witness {
 		a.Marked = []int{t.turningPoint()}
 	} else {
-		finding := culprit.Find(ctx, t.property, t.end)
+		finding := culprit.Find(t.ctx, t.property, t.end)
 		t.misunderstandings()
 		if a.Culprits = finding.Culprits; len(a.Culprits) > 0 {
 			story, a.Marked = t.blame(a.Culprits)

@@ -62,6 +62,7 @@ type moment struct {
 	*world.State
 	tense   tense
 	it      model.AgentID // the agent that has just been named, if any
+	other   *world.State  // that the values are set against, if any
 	changes map[evidence.Reading][]*world.State
 }
 
@@ -172,7 +173,9 @@ func (m *moment) clause(r evidence.Reading) clause {
 		format = w.zero
 	}
 	predicate := fmt.Sprintf(format, toward(m.State, subject(m.State, r), w.preposition, r.Other))
-	if n > 1 {
+	if n > 0 && m.other != nil && r.In(m.other) > n {
+		predicate += " only " + times(n)
+	} else if n > 1 {
 		predicate += " " + times(n)
 	}
 	return clause{holder, predicate + m.origin(r)}

@@ -21,6 +21,9 @@ type turn struct {
 	agent, peer model.AgentID
 }
 
+// madeIn is how often the turn has been taken in a state of any copy of its job.
+func (t turn) madeIn(s *world.State) int { return s.Made(t.agent, t.peer, s.Job().Move(t.Name)) }
+
 // movers finds the turns whose effects go the way that a fact would have to go.
 type movers struct {
 	*rule.Program

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/job"
@@ -49,7 +50,7 @@ func (r *run) object(e world.Event) string {
 // did says what move a step made: "ran begin on pay(key=1) (step 4)". An act is best known by what it sent.
 func (r *run) did(e world.Event) string {
 	again := ""
-	if e.Judged.Made(e.Step.Agent, e.Step.Peer, e.Move) > 0 {
+	if repeats(e) {
 		again = " again"
 	}
 	if e.Step.Kind == world.Act && len(e.Sent) > 0 {
@@ -58,6 +59,22 @@ func (r *run) did(e world.Event) string {
 	}
 	name := r.naming(e.Move, applied(e.Move.Name, e.Move.With, e.Step.With), e.Step.Peer)
 	return fmt.Sprintf("%s %s%s%s (step %d)", verbFor(e.Move).past, name, again, r.trigger(e), e.Number)
+}
+
+// repeats reports whether an agent has made the move of a step before, with the same parameters and on the same fields.
+func repeats(e world.Event) bool {
+	if e.Judged.Made(e.Step.Agent, e.Step.Peer, e.Move) == 0 {
+		return false
+	}
+	for s := e.Judged; s != nil; s = s.Previous() {
+		earlier := s.Event()
+		same := earlier.Number < e.Number && earlier.Move == e.Move && earlier.Step.Agent == e.Step.Agent && earlier.Step.Peer == e.Step.Peer
+		if same && slices.Equal(earlier.Step.With, e.Step.With) &&
+			(!evidence.Arrives(e) || slices.Equal(earlier.Packet.Utterance.SpeechAct.Fields, e.Packet.Utterance.SpeechAct.Fields)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *run) does(e world.Event) string {

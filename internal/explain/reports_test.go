@@ -104,7 +104,7 @@ func TestCausesThatAreEasyToGetWrong(t *testing.T) {
 		run, says, doesNotSay string
 		marked                []int
 	}{
-		{"excluded-agent", "but not if all clocks agree", "open grant with holder2", []int{7}},
+		{"excluded-agent", "too early for holder1, whose clock is 1 tick behind", "open grant with holder2", []int{6}},
 		{"irreversible", "is false, as it has said crash", "No move", []int{2}},
 		{"late-cancel", "client's cancel (step 5) reached server too late, in step 10", "waits for", []int{10}},
 		{"no-copy", "keeps its job, which is not the copy that was meant", "So a found no job", []int{8}},

@@ -7,198 +7,104 @@ import (
 
 	"github.com/sccheck/sccheck/internal/culprit"
 	"github.com/sccheck/sccheck/internal/evidence"
-	"github.com/sccheck/sccheck/internal/expr"
-	"github.com/sccheck/sccheck/internal/rule"
-	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/model"
-	"github.com/sccheck/sccheck/pfp"
 	"github.com/sccheck/sccheck/world"
 )
 
-// mostTurns bounds the turns that are followed in search of why a run is stuck.
-const mostTurns = 50
+const (
+	mostTurns  = 50 // that are followed in search of why a run is stuck
+	mostForced = 8  // of those, to see whether they would help
+)
 
-// stuck says why a run may end with the facts as they are. The best reason is one that some step of the run settled.
+// stuck says why a run may end with the facts as they are: a turn is blocked which would have helped.
 func (t *teller) stuck() {
-	if blocks := t.blocks(); len(blocks) > 0 {
-		best := slices.MaxFunc(blocks, func(a, b blocked) int { return min(a.step, 1) - min(b.step, 1) })
-		t.remark(best.step, "%s", best.text)
+	blocks := t.blocks()
+	slices.SortStableFunc(blocks, func(a, b blocked) int { return b.weight() - a.weight() })
+	var helpful []blocked
+	for i, b := range blocks {
+		if len(b.waiting) == 0 || i < mostForced && len(t.freed(b, nil)) == len(b.waiting) {
+			helpful = append(helpful, b)
+		}
+	}
+	if len(helpful) == 0 {
+		return
+	}
+	best := helpful[0]
+	for _, b := range helpful {
+		if b.since > best.since && slices.Contains(b.waiting, best.turn) { // until that step, the other could still be mended
+			best = b
+		}
+	}
+	t.remark(best.since, "%s", t.blockage(best, best.waiting))
+	if other := first(helpful, func(b blocked) bool { return b.since > 0 && b.since != best.since && b.Rule != best.Rule }); other.since > 0 {
+		t.remark(0, "Also, %s", t.blockage(other, other.waiting))
+		t.cited = append(t.cited, other.since)
 	}
 }
 
 // blockedBy tells of a move that one of some steps has blocked, and that the run without a culprit does make, unless it
-// is a crash that blocked it. It is zero if there is none.
+// is a crash or a crossing that blocked it. It is zero if there is none.
 func (t *teller) blockedBy(c culprit.Culprit, steps []int) remark {
-	return first(t.blocks(), func(b blocked) bool {
-		inTrial := c.Without.End.Made(b.agent, b.peer, c.Without.End.Job().Move(b.Name))
-		helps := inTrial > t.end.Made(b.agent, b.peer, b.Move) || c.Kind == culprit.Crash && b.step == c.At
-		return helps && slices.Contains(steps, b.step) && !b.IsHandler()
-	}).remark
+	for _, b := range t.blocks() {
+		byCulprit := (c.Kind == culprit.Crash || c.Kind == culprit.Crossed) && slices.Contains(c.Steps, b.since) && b.madeIn(t.end) == 0
+		if (byCulprit || b.madeIn(c.Without.End) > b.madeIn(t.end)) && slices.Contains(steps, b.since) && !b.IsHandler() {
+			return remark{t.blockage(b, t.freed(b, c.Without.End)), b.since}
+		}
+	}
+	return remark{}
 }
 
-// blocked is a turn that cannot be taken, with the reason.
+// blocked is a turn that cannot be taken.
 type blocked struct {
 	turn
-	remark
-}
-
-// blocks follows the moves that could bring about what is awaited, and those that they wait for, to the ones that are
-// blocked for a reason of their own.
-func (t *teller) blocks() []blocked {
-	if !t.waitsForEnd() {
-		return nil
-	}
-	s, awaited := &blockSearch{teller: t, movers: movers{rule.Lower(t.end.Job()), t.end}}, t.evidence
-	if b, ok := t.property.Body.(*expr.Binary); ok && b.Op == expr.Implies && t.property.Kind == job.Finally {
-		awaited = evidence.Gather(t.end, b.Y, world.Frame{}) // to take away the premise is no help
-	}
-	s.follow(nil, s.movers.ofAll(awaited))
-	return s.found
-}
-
-type blockSearch struct {
-	*teller
-	movers movers
-	seen   []turn
-	found  []blocked
-}
-
-// block is why an agent does not take a turn at the end: a reason of its own, or else the turns that it waits for.
-type block struct {
 	reason  string
-	since   int // the step that settled it, if one did
-	awaited []turn
+	since   int    // the step that settled it, if one did
+	waiting []turn // each seems to wait for the next, and the last for this one
 }
 
-// follow explains the turns that the last of a path waits for. Each turn of the path waits for the next.
-func (s *blockSearch) follow(path, awaited []turn) {
-	for _, t := range awaited {
-		if slices.Contains(path, t) {
-			s.found = append(s.found, blocked{t, remark{text: s.waits(append(slices.Clip(path), t)) + ": they wait in a circle"}})
+// weight is greatest for a reason that some step settled, and next for the one at the end of the longest wait.
+func (b blocked) weight() int {
+	if b.since > 0 {
+		return mostTurns
+	}
+	return len(b.waiting)
+}
+
+// freed gives the last of the waiting turns that are in fact taken once a blocked one is: in a given trial if there is
+// one, or when the blocked one is forced. Only these are said to wait for it.
+func (t *teller) freed(b blocked, trial *world.State) (most []turn) {
+	try := func(end *world.State) {
+		taken := func(u turn) bool { return u.madeIn(end) > u.madeIn(t.end) }
+		from := len(b.waiting)
+		for from > 0 && taken(b.turn) && taken(b.waiting[from-1]) {
+			from--
 		}
-		if slices.Contains(s.seen, t) || len(s.seen) >= mostTurns {
-			continue
-		}
-		s.seen = append(s.seen, t)
-		b, longer := s.block(t), append(slices.Clip(path), t)
-		switch {
-		case b.reason == "":
-			s.follow(longer, where(b.awaited, func(other turn) bool { return other != t }))
-		case len(path) == 0:
-			s.found = append(s.found, blocked{t, remark{b.reason, b.since}})
-		default:
-			s.found = append(s.found, blocked{t, remark{s.waits(longer) + ", and " + b.reason, b.since}})
+		if len(b.waiting)-from > len(most) {
+			most = b.waiting[from:]
 		}
 	}
+	if trial != nil {
+		try(trial)
+	}
+	move, chances := evidence.StepOf(b.Move, b.agent, b.peer), []int{t.end.Len() + 1, b.since + 1}
+	if b.IsHandler() {
+		move, chances = world.Step{Handler: b.Name}, []int{b.since}
+	}
+	for _, step := range chances {
+		if len(most) < len(b.waiting) && step > 0 {
+			try(culprit.Forcing(t.ctx, t.property, t.end, move, step))
+		}
+	}
+	return most
 }
 
-func (s *blockSearch) waits(path []turn) string {
-	names := each(path, func(t turn) string { return fmt.Sprintf("%s's %s", t.agent, s.naming(t.Move, t.Name, t.peer)) })
+// blockage says why a turn is blocked, and which wait for it.
+func (t *teller) blockage(b blocked, waiting []turn) string {
+	if len(waiting) == 0 {
+		return b.reason
+	}
+	names := each(append(slices.Clip(waiting), b.turn), func(u turn) string { return fmt.Sprintf("%s's %s", u.agent, t.naming(u.Move, u.Name, u.peer)) })
 	if n := len(names); n > 4 {
-		return fmt.Sprintf("%s waits, by way of %d other moves, for %s", names[0], n-2, names[n-1])
+		return fmt.Sprintf("%s; %s waits, by way of %d other moves, for %s", b.reason, names[0], n-2, names[n-1])
 	}
-	return names[0] + " waits for " + strings.Join(names[1:], ", which waits for ")
-}
-
-func (s *blockSearch) block(t turn) block {
-	if t.IsHandler() {
-		return s.blockOfHandler(t)
-	}
-	step := evidence.StepOf(t.Move, t.agent, t.peer)
-	cannot := fmt.Sprintf("%s cannot %s: ", t.agent, s.making(step))
-	o := s.end.Obstacle(step)
-	if o == nil {
-		return block{reason: fmt.Sprintf("%s could %s, but need not: that move is %s", t.agent, s.making(step), t.Urgency)}
-	}
-	// A reply with nothing to answer would not be helped by its guard.
-	for _, token := range where(t.Say, func(t job.Token) bool { return t.Reply != nil }) {
-		proposals, now := s.answerable(t, token.Reply), s.end.Clock(t.By)
-		if len(proposals) == 0 {
-			return s.awaiting(s.movers.senders(t.peer, t.agent, func(m *job.Message) bool { return proposes(m, token.Reply.Operation) }),
-				fmt.Sprintf("%sno move of %s proposes to %s %s", cannot, t.peer, token.Reply.Operation.Kind, token.Reply.Operation.Commitment.Name))
-		}
-		if !slices.ContainsFunc(proposals, func(p pfp.Proposal) bool { return p.Open(now) }) {
-			reason, since := s.spent(t.agent, proposals)
-			if guard := s.guardInWindow(step, proposals[len(proposals)-1]); guard != nil && since == 0 {
-				reason += ", for " + obstacle(guard, past, t.agent)
-				since = lastChange(guard.During, evidence.OfObstacle(guard).Facts)
-			}
-			return block{reason: cannot + reason, since: since}
-		}
-	}
-	// It waits for others only if each thing in its way could still change, and none was made so by a step of the run.
-	parts := []*evidence.Evidence{evidence.OfObstacle(o)}
-	if o.Kind == world.GuardFalse {
-		unmet := where(expr.Conjuncts(t.When), func(e expr.Expr) bool { return s.end.Eval(e, o.Frame) == 0 })
-		parts = each(unmet, func(e expr.Expr) *evidence.Evidence { return evidence.Gather(s.end, e, o.Frame) })
-	}
-	for _, part := range parts {
-		if since := lastChange(s.end, part.Facts); since > 0 || len(s.movers.ofAll(part)) == 0 {
-			return block{reason: cannot + obstacleBy(o, part, present, t.agent), since: since}
-		}
-	}
-	return block{awaited: s.movers.ofAll(parts[0])}
-}
-
-// blockOfHandler says why a handler did not run when its message last came, or else that it waits for one.
-func (s *blockSearch) blockOfHandler(t turn) block {
-	if t.OnRestart {
-		return block{}
-	}
-	for _, at := range slices.Backward(s.states[1:]) {
-		e := at.Event()
-		if !evidence.Arrives(e) || e.Step.Agent != t.agent || e.Step.Peer != t.peer || e.Step.Move != t.On.Name {
-			continue
-		}
-		came := fmt.Sprintf("when %s reached %s (step %d), it", s.label(*e.Packet), t.agent, e.Number)
-		if o := first(evidence.Blocked(at), func(o *world.Obstacle) bool { return o.Move == t.Move }); o != nil {
-			return block{reason: fmt.Sprintf("%s could not run %s, for %s", came, t.Name, obstacle(o, past, t.agent)), since: e.Number}
-		}
-		if e.Move != nil && e.Move != t.Move {
-			return block{reason: fmt.Sprintf("%s ran %s and not %s", came, e.Move.Name, t.Name), since: e.Number}
-		}
-		break
-	}
-	return s.awaiting(s.movers.senders(t.peer, t.agent, func(m *job.Message) bool { return m == t.On }),
-		fmt.Sprintf("%s cannot run %s: no move of %s sends %s", t.agent, t.Name, t.peer, t.On.Name))
-}
-
-func (s *blockSearch) awaiting(turns []turn, otherwise string) block {
-	if len(turns) == 0 {
-		return block{reason: otherwise}
-	}
-	return block{awaited: turns}
-}
-
-// answerable is the proposals in the record of a turn's agent that a reply could ever have been about.
-func (r *run) answerable(t turn, reply *job.Reply) []pfp.Proposal {
-	record, op := r.end.Record(t.agent, t.peer), reply.Operation
-	return where(record.Proposals, func(p pfp.Proposal) bool {
-		return mayAnswer(record, p, t.peer, reply.Accepts) && p.Proposing.Kind == op.Kind && r.end.Commitment(p.Proposing.Commitment) == op.Commitment
-	})
-}
-
-// guardInWindow is the guard that kept a reply back at the last moment of a proposal's window, or nil if none did.
-func (r *run) guardInWindow(reply world.Step, p pfp.Proposal) *world.Obstacle {
-	for _, s := range slices.Backward(r.states[p.At.Step:]) {
-		if p.Open(s.Clock(s.Role(reply.Agent))) {
-			if o := s.Obstacle(reply); o != nil && o.Kind == world.GuardFalse {
-				return o
-			}
-			break
-		}
-	}
-	return nil
-}
-
-// spent says what became of the last of some proposals, of which none is open, and in which step if that was an answer.
-func (r *run) spent(agent model.AgentID, proposals []pfp.Proposal) (reason string, step int) {
-	p := proposals[len(proposals)-1]
-	if p.Answer == pfp.Unanswered {
-		return fmt.Sprintf("the window %s of %s has ended with no answer", window(p.Reply), cite(p.Utterance)), 0
-	}
-	answer := first(r.acts, func(a *act) bool {
-		return a.agent == agent && a.Outcome == pfp.Taken && a.Taken.Proposal == p.At.Step && a.Reply.Answers() == p.Proposing
-	})
-	return fmt.Sprintf("%s is already answered by %s", cite(p.Utterance), cite(answer.Utterance)), answer.step
+	return fmt.Sprintf("%s; %s waits for %s", b.reason, names[0], strings.Join(names[1:], ", which waits for "))
 }

@@ -68,6 +68,9 @@ func (h hearing) declared(token model.OneSided) string {
 	}
 	switch ended := did(func(s model.State) model.Agreement { return s.Discharge }); {
 	case len(ended) == 0:
+		if h.Agent == h.Utterance.SpeechAct.Speaker {
+			return "holds no " + what + " itself"
+		}
 		return "finds no " + what + " to cancel"
 	case len(h.before.Copies(c)) == 0 && ended[0].Given:
 		return "marks " + what + " as cancelled in advance"
