@@ -40,8 +40,8 @@ type schema struct {
 	Pattern                     *regexp.Regexp
 	Minimum, Maximum            *float64
 	MinProperties, MinItems     int
-	MaxProperties, MaxItems     int
-	MaxLength                   int
+	MaxProperties, MaxItems     *int
+	MaxLength                   *int
 }
 
 var rootSchema = sync.OnceValue(func() (s *schema) {
@@ -55,8 +55,8 @@ var rootSchema = sync.OnceValue(func() (s *schema) {
 
 func meetsSchema(value any) bool { return rootSchema().allows(leavingOutEmpty(value)) }
 
-// leavingOutEmpty does what the reader does with an empty list or mapping. The schema has only the usual form of each
-// value, so that an editor does not offer [] for all of them.
+// leavingOutEmpty does what the reader does with an empty list or mapping. The schema allows one only in place of a
+// list or a mapping, so that an editor does not offer [] for every value.
 func leavingOutEmpty(value any) any {
 	mapping, ok := value.(map[string]any)
 	if !ok {
@@ -101,7 +101,7 @@ func (s *schema) allows(value any) bool {
 
 // shape gives a value's type, and checks the keywords for that type.
 func (s *schema) shape(value any) (kind string, ok bool) {
-	sized := func(n, least, most int) bool { return least <= n && (most == 0 || n <= most) }
+	sized := func(n, least int, most *int) bool { return least <= n && (most == nil || n <= *most) }
 	switch v := value.(type) {
 	case bool:
 		return "boolean", true
@@ -185,6 +185,17 @@ func dependsOnTheRest(value any, path string) bool {
 	_, isText := value.(string)
 	numeric := regexp.MustCompile(`^\.(roles|clocks)|(delay|lose|duplicate|times)$`).MatchString(path)
 	return slices.Contains([]string{"removed", "[]", "map[]"}, fmt.Sprint(value)) || isText && numeric
+}
+
+func TestSchemaAllowsEmptyCollections(t *testing.T) {
+	const text = `{"sccheck": 1, "roles": {"a": 1, "b": 1}, "define": [], "vars": {"a": [], "b": {}}, "messages": [],
+		"commitments": {"c": {"debtor": "a", "creditor": "b", "with": [], "if": []}}, "crashes": {"a": {}},
+		"moves": {"m": {"by": "a", "with": [], "say": [], "then": []}}, "replies": [], "network": {"reliable": []},
+		"clocks": [], "properties": [], "expect": [], "log": {"with": []}, "variants": {"v": []}}`
+	valid(t, text)
+	if !rootSchema().allows(decode(t, []byte(text))) {
+		t.Error("the schema refuses it")
+	}
 }
 
 // TestSchemaHasTheReadersWords compares the schema with what the reader says it expected.
