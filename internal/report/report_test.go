@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -98,6 +99,27 @@ func TestTwoSectionsOfOneNameGetLinksOfTheirOwn(t *testing.T) {
 	p := newPage(Report{Sections: []Section{section, section}})
 	got := []string{p.Sections[0].Results[0].Link(), p.Sections[1].Results[0].Link()}
 	if want := []string{"#job=net&property=p", "#job=net&copy=2&property=p"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCellsThatNeverChangeAreFolded(t *testing.T) {
+	holding := func(changed string) State {
+		agent := Agent{Name: "server"}
+		for _, name := range strings.Fields("a(1) a(2) a(3) a(4) b(1) b(2) b(3) c(1) c(2) x y z") {
+			field := chart.Field{Name: name, Value: "0"}
+			if name == changed {
+				field.Value = "1"
+			}
+			agent.Variables = append(agent.Variables, field)
+		}
+		return State{Agents: []Agent{agent}}
+	}
+	var got []string
+	for _, v := range (&Run{States: []State{holding(""), holding("a(2)"), holding("")}}).agents()[0].Variables {
+		got = append(got, v.Name)
+	}
+	if want := []string{"a(2)", "c(1)", "c(2)", "x", "y", "z", "other a", "all b"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

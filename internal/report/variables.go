@@ -1,6 +1,12 @@
 package report
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
+
+// leastFolded is the fewest unchanging cells of a table that are shown as one.
+const leastFolded = 3
 
 // An agentView is the history of one agent's variables.
 type agentView struct {
@@ -46,6 +52,9 @@ func (r *Run) agents() []agentView {
 			agents[i].add(position, agent)
 		}
 	}
+	for i := range agents {
+		agents[i].Variables = foldCells(agents[i].Variables)
+	}
 	return slices.DeleteFunc(agents, func(a agentView) bool { return a.Down == nil && a.Variables == nil })
 }
 
@@ -59,4 +68,38 @@ func (v *agentView) add(position int, agent Agent) {
 		}
 		v.Variables[i].Values = extend(v.Variables[i].Values, position, variable.Value)
 	}
+}
+
+// foldCells replaces the cells of a table that the run never changes by one entry, which follows the other variables.
+func foldCells(variables []variableView) []variableView {
+	type group struct{ table, value string }
+	groupOf := func(v variableView) (g group, unchanging bool) {
+		table, _, isCell := strings.Cut(v.Name, "(")
+		return group{table, v.Values[0].Value}, isCell && len(v.Values) == 1
+	}
+	cells, unchanged := map[string]int{}, map[group]int{}
+	for _, v := range variables {
+		g, unchanging := groupOf(v)
+		cells[g.table]++
+		if unchanging {
+			unchanged[g]++
+		}
+	}
+	var kept, folded []variableView
+	done := map[group]bool{}
+	for _, v := range variables {
+		g, unchanging := groupOf(v)
+		switch {
+		case !unchanging || unchanged[g] < leastFolded:
+			kept = append(kept, v)
+		case !done[g]:
+			done[g] = true
+			which := "other "
+			if unchanged[g] == cells[g.table] {
+				which = "all "
+			}
+			folded = append(folded, variableView{Name: which + g.table, Values: v.Values})
+		}
+	}
+	return append(kept, folded...)
 }
