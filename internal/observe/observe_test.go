@@ -77,6 +77,9 @@ func TestOpenConversationsDoNotPushOutAViolatedOne(t *testing.T) {
 	if len(results) != maxPictures+1 || results[0].Name != "last" {
 		t.Fatalf("%d results, and the first is %s", len(results), results[0].Name)
 	}
+	if results[0].Verdict != report.Violated || results[1].Verdict != report.Unknown {
+		t.Errorf("the violated one is marked %s, and an open one %s", results[0].Verdict, results[1].Verdict)
+	}
 	run := results[0].Run
 	last := run.Chart.Rows[2]
 	if !strings.Contains(run.Chart.Caption, `message 104: b owed a: perform, until the failure "no-stock"`) ||

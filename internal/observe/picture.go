@@ -116,8 +116,11 @@ func (p *picture) outcome() outcome {
 func (p *picture) result() report.Result {
 	p.thin()
 	r := report.Result{Name: p.name, Verdict: report.Holds, Wording: p.outcome().String()}
-	if p.violated || p.open {
+	switch {
+	case p.violated:
 		r.Verdict = report.Violated
+	case p.open:
+		r.Verdict = report.Unknown // as its count is, so that a violation stands out among many
 	}
 	causes := p.causes
 	if p.total > len(p.arrows) {
