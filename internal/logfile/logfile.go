@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/sccheck/sccheck/internal/ctxio"
+	"github.com/sccheck/sccheck/internal/limit"
 )
 
 // Stdin is the name that stands for standard input.
@@ -132,7 +133,7 @@ func (r *reading[T]) log(name string, caughtUp func()) error {
 	if name == Stdin {
 		return r.stream("stdin", r.Stdin, caughtUp)
 	}
-	file, err := os.Open(name)
+	file, err := limit.Await(r.ctx, func() (*os.File, error) { return os.Open(name) }) // a named pipe waits for its writer
 	if err != nil {
 		return err
 	}
