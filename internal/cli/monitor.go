@@ -90,6 +90,9 @@ func (a *app) monitor(ctx context.Context, jobName string, names []string, f *mo
 	if err != nil {
 		return err
 	}
+	if err := t.job.Log.Err; err != nil {
+		return err
+	}
 	logs := logfile.Logs{Names: names, Stdin: a.in, Follow: f.follow}
 	if err := logs.Check(); err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 const (
 	mostGroups, mostPrinted  = 10, 3    // groups of each verdict on the terminal, and charts there
 	mostListed, mostPictures = 1000, 50 // conversations of each verdict in a report, and charts there
+	mostAlike                = 3        // charts of one group in a report
 )
 
 // worstFirst is the order in which verdicts are told.
@@ -227,14 +228,15 @@ func (v *monitorView) save(ctx context.Context, summary string) error {
 		return nil
 	}
 	page := report.Report{Title: "sccheck monitor", Summary: summary}
-	s, pictures := v.section(), 0
+	s, pictures, alike := v.section(), 0, map[string]int{}
 	s.Stats, s.Seconds, s.Warnings = v.totals(), time.Since(v.began).Seconds(), v.monitor.Warnings()
 	for _, verdict := range worstFirst {
 		sample := v.verdicts[verdict]
 		for _, r := range sample.listed {
 			result := v.result(r)
-			if pictures < mostPictures && verdict != monitor.Unknown {
+			if pictures < mostPictures && alike[r.Cause] < mostAlike && verdict != monitor.Unknown {
 				pictures++
+				alike[r.Cause]++
 				result.Run = v.monitor.Draw(ctx, r)
 			}
 			if result.Run != nil {

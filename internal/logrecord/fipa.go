@@ -4,11 +4,33 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/sccheck/sccheck/casa/acl"
 	"github.com/sccheck/sccheck/internal/logfile"
 )
+
+// fipaContext is the most lines of a FIPA message that can come before its sender and its receiver.
+const fipaContext = 20
+
+// fipaHints are words of which each form of FIPA message has one.
+var fipaHints = []string{":sender", ":receiver", ":SENDER", ":RECEIVER", "erformative", "<message "}
+
+// hintsAtFIPA is a quick test that spares most text the reader of FIPA messages.
+func hintsAtFIPA(text string) bool {
+	return slices.ContainsFunc(fipaHints, func(hint string) bool { return strings.Contains(text, hint) })
+}
+
+// beginsFIPA reports whether some lines have a FIPA message, or the start of one.
+func beginsFIPA(lines []string) bool {
+	_, err := firstFIPA(strings.Join(lines, ""))
+	return err != io.EOF
+}
+
+func firstFIPA(text string) (acl.Message, error) {
+	return acl.NewReader("", logfile.Text{Reader: strings.NewReader(text)}).Read()
+}
 
 // readFIPA emits a record for each receiver of each message in a text that starts at the given line.
 func (r *Reader) readFIPA(text io.Reader, firstLine int) error {
@@ -31,10 +53,10 @@ func (r *Reader) readFIPA(text io.Reader, firstLine int) error {
 
 // readEmbeddedFIPA emits the FIPA message that an object is, or has in one of its strings, and reports whether it did.
 func (r *Reader) readEmbeddedFIPA(line int, object string) bool {
-	if !strings.Contains(object, `erformative"`) && !strings.Contains(object, ":sender") && !strings.Contains(object, ":receiver") {
+	if !hintsAtFIPA(object) {
 		return false
 	}
-	m, err := acl.NewReader("", logfile.Text{Reader: strings.NewReader(object)}).Read()
+	m, err := firstFIPA(object)
 	if err == nil {
 		r.emitFIPA(line, m)
 	}

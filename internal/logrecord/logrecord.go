@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -40,11 +38,6 @@ type Reader struct {
 	spans  []span
 }
 
-// fipaContext is the most lines of a FIPA message that can come before its sender and its receiver.
-const fipaContext = 20
-
-var fipaParty = regexp.MustCompile(`(?i)(^|\s):(sender|receiver)[\s(]`)
-
 // Read emits the records of a file, in order.
 func (r *Reader) Read(text logfile.Text) error {
 	r.lines, r.values = newLineReader(text), make([]gjson.Result, len(r.Paths.list))
@@ -58,22 +51,29 @@ func (r *Reader) Read(text logfile.Text) error {
 			return nil
 		case err != nil:
 			return err
-		case !r.isJSON && r.startsFIPA(line):
+		case r.isJSON:
+			r.readLine(line)
+		case r.readOpenLine(line):
 			before := strings.NewReader(strings.Join(r.recent, ""))
 			return r.readFIPA(io.MultiReader(before, r.lines.rest()), r.lines.number-len(r.recent)+1)
-		default:
-			r.readLine(line)
 		}
 	}
 }
 
-// startsFIPA notes a line, and reports whether it is part of a FIPA message in the string representation.
-func (r *Reader) startsFIPA(line []byte) bool {
-	r.recent = append(r.recent[max(0, len(r.recent)-fipaContext):], string(line))
+// readOpenLine reads a line while the format is open, and reports whether the log has turned out to be of FIPA messages.
+func (r *Reader) readOpenLine(line []byte) (isFIPA bool) {
+	text := string(line)
+	r.recent = append(r.recent[max(0, len(r.recent)-fipaContext):], text)
+	prefix := text
 	if start := objectStart(line); start >= 0 {
-		line = line[:start]
+		prefix = text[:start]
 	}
-	return fipaParty.Match(line) && slices.ContainsFunc(r.recent, func(l string) bool { return strings.Contains(l, "(") })
+	if hintsAtFIPA(prefix) && beginsFIPA(r.recent) {
+		return true
+	}
+	r.readLine(line)
+	// A container's logger puts each line of a message in a record of its own.
+	return hintsAtFIPA(text[len(prefix):]) && beginsFIPA(r.recent)
 }
 
 // readLine emits the objects that start on a line, or on the line where one of those ends.

@@ -63,6 +63,10 @@ func TestRead(t *testing.T) {
 		{"FIPA", "to", "Agent up\n(REQUEST\n :sender a\n :receiver (set b c))\n(agree :sender b :receiver a)\n(inform :sender b", `2="b" 2="c" 5="a" 6!`},
 		{"FIPA as JSON", "message", `{"performative":"CFP","sender":"a","receiver":"b"}`, `1="cfp"`},
 		{"FIPA in a record", "from", `{"msg":"(request :sender a :receiver b)"}`, `1="a"`},
+		{"FIPA over several records", "from", `{"log":"(request\n"}` + "\n" + `{"log":" :sender a\n"}` + "\n" + `{"log":" :receiver b)\n"}`, `1= 2= 1="a"`},
+		{"SPADE's", "to", "<message to=\"b\" from=\"a\" thread=\"t\" metadata={'performative': 'request'}>\ngo\n</message>", `1="b"`},
+		{"GAMA's", "to", "message[sender: a; receivers: [b]; performative: request; content: [go]; content]", `1="b"`},
+		{"text that is no FIPA", "a", "started (pid 1) with the :sender option\n{\"a\":2}", "2=2"},
 		{"FIPA among records", "a", "{\"a\":1}\n(request :sender a :receiver b)\n{\"a\":2}", "1=1 3=2"},
 	} {
 		if got := read(t, c.path, c.log); got != c.want {

@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/logrecord"
@@ -21,7 +25,7 @@ type mapping struct {
 	paths                                 logrecord.Paths
 	message, from, to, conversation, time int
 	fields                                map[*job.Message][]int
-	names                                 map[string]*job.Message
+	names, foldedNames                    map[string]*job.Message
 	timed                                 bool
 }
 
@@ -38,6 +42,11 @@ func newMapping(j *job.Job) *mapping {
 	for name, message := range j.Log.Names {
 		m.names[name] = j.Message(message)
 	}
+	m.foldedNames = map[string]*job.Message{}
+	for _, name := range slices.Sorted(maps.Keys(m.names)) {
+		m.foldedNames[folded(name)] = m.names[name]
+	}
+	delete(m.foldedNames, "")
 	return m
 }
 
@@ -48,6 +57,7 @@ type record struct {
 	line    int
 	json    string
 	message *job.Message // nil if it is about something else
+	other   string       // what it has then in place of a message's name
 
 	conversation, from, to string
 	fields                 []scalar
@@ -104,6 +114,24 @@ func (m *mapping) messageOf(r logrecord.Record) *job.Message {
 	return message
 }
 
+// nearly gives the message whose name differs from a text only in case, spaces and punctuation, or nil.
+func (m *mapping) nearly(text string) *job.Message {
+	const longest = 80
+	if len(text) > longest {
+		return nil
+	}
+	return m.foldedNames[folded(text)]
+}
+
+func folded(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKC.String(name))
+}
+
 // read emits a record once, or once for each addressee if it lists several.
 func (m *mapping) read(file string, raw logrecord.Record, emit func(record)) {
 	r := record{file: file, line: raw.Line, json: raw.JSON}
@@ -114,6 +142,9 @@ func (m *mapping) read(file string, raw logrecord.Record, emit func(record)) {
 		r.message = m.messageOf(raw)
 	}
 	if r.message == nil {
+		if raw.JSON != "" {
+			r.other = raw.Values[m.message].Str
+		}
 		emit(r)
 		return
 	}
@@ -172,6 +203,9 @@ func (m *mapping) name(value gjson.Result, at int) (string, error) {
 	return "", nil
 }
 
+// timeLayouts has RFC 3339, and the same with no colon in its offset, as strftime's %z gives it.
+var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700"}
+
 // latestSecond is about the last whose nanoseconds since the epoch fit in 63 bits.
 const latestSecond = 9e9
 
@@ -180,9 +214,11 @@ func (m *mapping) nanos(value gjson.Result) (int64, error) {
 	if !ok {
 		return 0, &missingError{"the time, which log.tick needs,", "time", m.paths.At(m.time)}
 	}
-	at, err := time.Parse(time.RFC3339, strings.ToUpper(strings.Replace(s.text, " ", "T", 1)))
-	if err == nil && 0 <= at.Unix() && at.Unix() < latestSecond {
-		return at.UnixNano(), nil
+	for _, layout := range timeLayouts {
+		at, err := time.Parse(layout, strings.ToUpper(strings.Replace(s.text, " ", "T", 1)))
+		if err == nil && 0 <= at.Unix() && at.Unix() < latestSecond {
+			return at.UnixNano(), nil
+		}
 	}
 	seconds, err := strconv.ParseFloat(s.text, 64)
 	switch {

@@ -74,7 +74,7 @@ func New(j *job.Job, opts Options) (*Monitor, error) {
 	m := &Monitor{
 		Options: opts, job: j, mapping: newMapping(j), givenRoles: map[string]int{}, looserBounds: looserBounds(j),
 		instances: map[string]*instance{}, conversations: map[string]*conversation{}, alerted: map[*conversation]bool{},
-		shapeNumbers: map[string]int32{}, texts: map[string]string{},
+		shapeNumbers: map[string]int32{}, texts: map[string]string{}, survey: survey{slips: map[*job.Message]record{}},
 	}
 	for i, role := range j.Roles {
 		for k := range role.Count {

@@ -149,6 +149,7 @@ func TestVerdicts(t *testing.T) {
 		{"in time", ping, `ping c s "time":100.2;pong s c "time":101.9;ping c s "time":103.2;pong s c "time":103.2`, "finished 0", ""},
 		{"too early", ping, `ping c s "time":100.2;pong s c "time":100.3;ping c s "time":103.1`, "deviates 3", "age(ping)"},
 		{"too late", ping, `ping c s "time":"2030-01-01T00:00:00Z";pong s c "time":"2030-01-01T01:00:02+01:00"`, "deviates 2", "at most 1 can pass"},
+		{"an offset with no colon", ping, `ping c s "time":"2030-01-01T00:00:00Z";pong s c "time":"2030-01-01T01:00:01.5+0100"`, "finished 0", ""},
 		{"years later", ping, `ping c s "time":0;pong s c "time":0;ping c s "time":4e9`, "pending 0", "server owes pong"},
 		{"time goes back", ping, `ping c s "time":10;pong s c "time":5`, "finished 0", ""},
 		{"milliseconds", ping, `ping c s "time":1893456000000`, "unknown 1", "smaller unit"},

@@ -10,6 +10,7 @@ import (
 	"github.com/sccheck/sccheck/internal/follow"
 	"github.com/sccheck/sccheck/internal/logfile"
 	"github.com/sccheck/sccheck/internal/logrecord"
+	"github.com/sccheck/sccheck/job"
 )
 
 // mostSurveyed is how many records are searched for the name of a message.
@@ -21,6 +22,7 @@ type survey struct {
 	path    string   // at which the sample has the name of a message, if it is none
 	names   []string // the first few that were where a message's should be
 	advised bool
+	slips   map[*job.Message]record // for each message, the first record passed over that has nearly its name
 
 	hasFrom, hasTo, hasConversation bool
 }
@@ -32,6 +34,9 @@ func (s *survey) note(m *Monitor, r *record) {
 		}
 		s.hasFrom, s.hasTo, s.hasConversation = s.hasFrom || r.from != "", s.hasTo || r.to != "", s.hasConversation || r.conversation != ""
 		return
+	}
+	if meant := m.mapping.nearly(r.other); meant != nil && s.slips[meant].json == "" {
+		s.slips[meant] = *r
 	}
 	if r.json == "" || m.Messages > 0 || s.path != "" || m.PassedOver > mostSurveyed {
 		return
@@ -105,7 +110,8 @@ func (m *Monitor) noMessages(logs []string) error {
 		where, follow.Alternatives(names), m.mapping.paths.At(m.mapping.message), show(&s.sample), advice)
 }
 
-// Warnings tell of each path that the job's `log` key gives and that no message has.
+// Warnings tell of each path that the job's `log` key gives and that no message has, and of records that were passed over
+// for the spelling of their names.
 func (m *Monitor) Warnings() (all []string) {
 	s, log := &m.survey, m.job.Log
 	for _, key := range []struct {
@@ -114,6 +120,12 @@ func (m *Monitor) Warnings() (all []string) {
 	}{{"conversation", log.Conversation, s.hasConversation}, {"from", log.From, s.hasFrom}, {"to", log.To, s.hasTo}} {
 		if key.path != "" && !key.found && m.Messages > 0 && !s.advised {
 			all = append(all, fmt.Sprintf("log.%s is %s, but no message has that path\n%s", key.name, key.path, show(&s.sample)))
+		}
+	}
+	for _, message := range m.job.Messages {
+		if r, found := s.slips[message]; found {
+			all = append(all, fmt.Sprintf("%s:%d: %s is passed over; if it means %s, say so with --set 'log.names={%[3]s: %[4]s}'",
+				r.file, r.line, quoted(r.other), message.Name))
 		}
 	}
 	return all
