@@ -56,7 +56,7 @@ type Culprit struct {
 	Pending world.Step
 
 	Behind   model.AgentID   // of a Timeout that came early only by the slower clock of this agent
-	Obstacle *world.Obstacle // to the move that would have acted on an Unhandled message
+	Obstacle *world.Obstacle // to the move that would have acted on an Unhandled message; nil if one ran to no effect
 	Without  *Trial
 
 	edits []edit                      // ways to take it out of the run, of which one must work

@@ -38,7 +38,7 @@ type force struct {
 	agent, peer model.AgentID // of a move that is not a handler
 }
 
-// keep holds back the message that arrives in a step until a handler is enabled for it.
+// keep holds back the message that arrives in a step until a handler would act on it.
 type keep struct {
 	step    int
 	handler string

@@ -55,27 +55,32 @@ func referentOf(r pfp.Record, h pfp.Handling) referent {
 	return ref
 }
 
-// unhandled suspects each message that no handler took, or only one that did nothing, with each guard that was in the way.
+// unhandled suspects each message that no handler took, or only one that did nothing: with each guard that was in the
+// way, and then with the conditions in that handler's statements.
 func (l *lab) unhandled(yield func(Culprit) bool) {
 	for e := range l.latestFirst {
 		if !evidence.Arrives(e) || !e.Unhandled && !Idle(e) {
 			continue
 		}
-		for _, o := range evidence.Blocked(l.states[e.Number]) {
-			edits := []edit{{force: force{step: e.Number, move: o.Move.Name}}}
-			if e.Step.Kind == world.Deliver { // what the handler does at once may be overwritten
-				edits = append(edits, edit{keep: keep{e.Number, o.Move.Name}})
-			}
-			handles := func(_ *Culprit, t *Trial) bool {
+		suspect := func(o *world.Obstacle, edits []edit) bool {
+			acts := func(_ *Culprit, t *Trial) bool {
 				after := t.After[e.Number]
-				return t.edit.keep.step == 0 || after != nil && after.Event().Step.Handler == o.Move.Name
+				return t.edit.keep.step == 0 || after != nil && after.Event().Step.Handler == t.edit.keep.handler && !Idle(after.Event())
 			}
+			return yield(Culprit{Kind: Unhandled, Steps: []int{e.Number}, At: e.Number, Packet: e.Packet, Obstacle: o, edits: edits, fits: acts})
+		}
+		for _, o := range evidence.Blocked(l.states[e.Number]) {
+			// What a forced handler does may be overwritten, so it is also tried later.
+			edits := []edit{{force: force{step: e.Number, move: o.Move.Name}}, {keep: keep{e.Number, o.Move.Name}}}
 			if l.property.Kind == job.Handled && e.Number == l.end().Len() { // it is the fault itself, whatever would follow
 				edits = []edit{{force: edits[0].force, unfinished: true}, {omit: []int{e.Number}, unfinished: true}}
 			}
-			if !yield(Culprit{Kind: Unhandled, Steps: []int{e.Number}, At: e.Number, Packet: e.Packet, Obstacle: o, edits: edits, fits: handles}) {
+			if !suspect(o, edits) {
 				return
 			}
+		}
+		if Idle(e) && len(evidence.OfStatements(e).Facts) > 0 && !suspect(nil, []edit{{keep: keep{e.Number, e.Move.Name}}}) {
+			return
 		}
 	}
 }

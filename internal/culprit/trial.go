@@ -166,7 +166,7 @@ func (p *player) follow(n int) {
 		if p.job().Network.Order == job.FIFO {
 			p.clearAhead(packet)
 		}
-		if p.End.Down(step.Agent) && evidence.Arrives(e) || n == p.edit.keep.step {
+		if p.End.Down(step.Agent) && evidence.Arrives(e) || n == p.edit.keep.step && step.Kind == world.Deliver {
 			p.prompt = append(p.prompt, packet)
 			return
 		}

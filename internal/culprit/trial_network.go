@@ -113,7 +113,7 @@ func (p *player) add(next *world.State) bool {
 	return true
 }
 
-// kept reports whether a message is the one that the edit holds back, and its handler is not yet enabled.
+// kept reports whether a message is the one that the edit holds back, and its handler would not yet act on it.
 func (p *player) kept(packet world.Packet) bool {
 	k := p.edit.keep
 	if k.step == 0 || p.original(packet) != p.journey(*p.event(k.step).Packet) {
@@ -121,7 +121,8 @@ func (p *player) kept(packet world.Packet) bool {
 	}
 	step := delivery(packet)
 	step.Handler = k.handler
-	return p.End.Obstacle(step) != nil
+	next, err := p.End.Apply(step)
+	return err != nil || Idle(next.Event())
 }
 
 // deliverPrompt delivers the new messages, and the answers to those. One waits if its addressee is down, if it is kept

@@ -3,6 +3,7 @@ package explain_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -124,6 +125,15 @@ func TestChartOfARunWithState(t *testing.T) {
 		agents := got.States[step].Agents
 		if got := fmt.Sprint(agents[0].Down, agents[0].Variables[0]); got != want || len(agents) != 1 || len(agents[0].Variables) != 6 {
 			t.Errorf("after step %d: %+v, want %s", step, agents, want)
+		}
+	}
+}
+
+func TestAReportLeavesOutValuesThatAreTooMany(t *testing.T) {
+	for ticks, kept := range map[int]bool{100: true, 1000: false} {
+		end := play(t, "deal\nvars={alice: {seen(1..1000): bool}}", "say request"+strings.Repeat(", tick", ticks))
+		if run := (explain.Account{End: end}).Report(); (run.States != nil) != kept || len(run.Chart.Rows) != ticks+1 {
+			t.Errorf("%d ticks give %d states and %d rows", ticks, len(run.States), len(run.Chart.Rows))
 		}
 	}
 }

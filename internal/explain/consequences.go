@@ -66,15 +66,16 @@ func (t *teller) sequel(c culprit.Culprit, later []culprit.Culprit) chain {
 		if o := c.Obstacle; o != nil && o.Move.IsHandler() {
 			return t.dropped(t.event(c.At), cmp.Or(at(o.During, past).about(o.Agent).evidence(evidence.OfObstacle(o)), obstacle(o, past, o.Agent)))
 		}
+		if e := t.event(c.At); c.Kind == culprit.Unhandled && c.Obstacle == nil {
+			return t.dropped(e, at(e.Judged, past).about(e.Step.Agent).evidence(evidence.OfStatements(e)))
+		}
 		return remark{t.lead(c), c.At}
 	})
 	if c.Kind == culprit.Crash {
 		parts = parts.with(ends(t.amnesia(c.At))...)
 	}
 	if c.Kind == culprit.Duplicated && len(t.arrivals(c.Packet.Utterance)) > 1 {
-		if e := t.event(t.arrivals(c.Packet.Utterance)[1]); e.Move != nil {
-			parts = parts.with(remark{fmt.Sprintf("%s %s%s", e.Step.Agent, t.did(e), t.results(e)), e.Number})
-		}
+		parts = parts.with(t.repetition(t.arrivals(c.Packet.Utterance))...)
 	}
 	if c.Kind == culprit.Crossed || c.Kind == culprit.Timeout {
 		parts = parts.with(t.afterRace(c)...)
@@ -88,6 +89,19 @@ func (t *teller) sequel(c culprit.Culprit, later []culprit.Culprit) chain {
 		return results[:min(len(results), 1)]
 	}
 	return parts
+}
+
+// repetition tells what the second of a message's arrivals set off, and what its agent had lost sight of since the first.
+func (t *teller) repetition(arrivals []int) []remark {
+	e, once := t.event(arrivals[1]), t.states[arrivals[0]]
+	if e.Move == nil {
+		return nil
+	}
+	undone := func(ev *evidence.Evidence) string {
+		ev.Facts = where(ev.Facts, func(f evidence.Fact) bool { return f.Kind == evidence.Cell && f.ChangedBy(once) })
+		return outdated(ev, once, e.Step.Agent)
+	}
+	return []remark{cmp.Or(t.wentBy(t.states[e.Number], undone), remark{fmt.Sprintf("%s %s%s", e.Step.Agent, t.did(e), t.results(e)), e.Number})}
 }
 
 // outcome tells of the step that made the fault. It may leave that to the verdict if no other sentence comes between.

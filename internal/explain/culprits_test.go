@@ -117,7 +117,7 @@ func (r history) has(c culprit.Culprit) bool {
 		})
 		return timed && r[c.At].Tick() > 0 && (c.Packet == nil || pending(c.At))
 	case culprit.Unhandled:
-		return c.Obstacle != nil && (e.Unhandled || arrives && len(e.Sent)+len(e.Changes) == 0 || r[0].Job().Network.Order == job.Sync)
+		return arrives && len(e.Sent)+len(e.Changes) == 0 || c.Obstacle != nil && (e.Unhandled || r[0].Job().Network.Order == job.Sync)
 	case culprit.Mismatched:
 		return slices.ContainsFunc(e.Receipts, func(r world.Receipt) bool {
 			return slices.ContainsFunc(r.Replies, func(h pfp.Handling) bool { return h.Outcome == pfp.Taken })

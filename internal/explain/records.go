@@ -13,16 +13,29 @@ import (
 	"github.com/sccheck/sccheck/world"
 )
 
-// Report describes the run for the HTML page: its chart, and the agents' records and variables after each step. The
-// chart has no title, since the page heads each run itself.
+// mostValues bounds the cells and the lines of records in a report, over all its steps.
+const mostValues = 500_000
+
+// Report describes the run for the HTML page: its chart and, unless they are too many, the agents' records and variables
+// after each step. The chart has no title, since the page heads each run itself.
 func (a Account) Report() *report.Run {
 	r := newRun(a.End)
-	run := &report.Run{Chart: a.chart(r), States: make([]report.State, 0, len(r.states))}
+	run := &report.Run{Chart: a.chart(r)}
 	run.Chart.Title = ""
 	pairs, agents := a.pairs(r), where(run.Chart.Lanes, func(name string) bool {
 		role := a.End.Role(model.AgentID(name))
 		return role.Crash != nil || slices.ContainsFunc(a.End.Job().Variables, func(v *job.Variable) bool { return v.Role == role })
 	})
+	values := 0
+	for _, name := range agents {
+		values += len(holdings(a.End, model.AgentID(name)).Variables)
+	}
+	for _, p := range pairs {
+		values += len(record(a.End, p[0], p[1]).Lines) + len(record(a.End, p[1], p[0]).Lines)
+	}
+	if values*len(r.states) > mostValues {
+		return run
+	}
 	// A state shares with the one before whatever its step cannot have changed, since a run can be very long.
 	var state report.State
 	for i, s := range r.states {
