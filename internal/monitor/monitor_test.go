@@ -144,6 +144,8 @@ func TestVerdicts(t *testing.T) {
 		{"names go by their order", election, "challenge n9 n10;challenge n2 n9;lead n10 n2", "finished 0", ""},
 		{"against their order", election, "challenge n2 n9;challenge n10 n9", "deviates 2", "self < peer"},
 		{"an agent never appears", election, "lead b a", "finished 0", ""},
+		{"it may be any that violates nothing", strings.Replace(election, "{possible: true}", `{never: "any(a.sent(challenge, b) and all(a <= n for n in node) for a in node for b in node)"}`, 1),
+			"challenge a b", "finished 0", ""},
 		{"the lower of two cannot lead", election, "lead a b", "deviates 1", ""},
 
 		{"in time", ping, `ping c s "time":100.2;pong s c "time":101.9;ping c s "time":103.2;pong s c "time":103.2`, "finished 0", ""},

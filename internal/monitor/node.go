@@ -40,6 +40,9 @@ func (in *instance) node(fits follow.Set, limit error) *node {
 // ends reports whether there is no point in going on from a node.
 func (n *node) ends() bool { return len(n.fits) == 0 || n.broken != nil }
 
+// faulty reports whether a conversation that has come to a node deviates or violates.
+func (n *node) faulty() bool { return n.ends() && n.limit == nil }
+
 // closed gives all the states that the conversation can be in when its next record comes.
 func (n *node) closed(ctx context.Context) (follow.Set, error) {
 	if n.job.Log.Tick > 0 && !n.isRoot {

@@ -99,10 +99,10 @@ func (m *Monitor) result(c *conversation, f *finding, at place) Result {
 	return r
 }
 
-// tryOtherCastings looks for numbers of the agents under which a conversation that deviates does not.
+// tryOtherCastings looks for numbers of the agents under which a conversation that is at fault is not, or is later.
 func (m *Monitor) tryOtherCastings(ctx context.Context, c *conversation) (err error) {
 	const mostCastings = 1000
-	if len(c.at.fits) > 0 || c.at.limit != nil {
+	if !c.at.faulty() {
 		return nil
 	}
 	best, tried := slices.Clone(c.names), 0
@@ -114,10 +114,10 @@ func (m *Monitor) tryOtherCastings(ctx context.Context, c *conversation) (err er
 		if tried > mostCastings {
 			at = c.at.node(nil, fmt.Errorf("its agents could be numbered in more than %s ways", english.Grouped(mostCastings)))
 		}
-		if err == nil && (done > int(c.done) || len(at.fits) > 0 || at.limit != nil) {
+		if err == nil && (!at.faulty() || done > int(c.done) || done == int(c.done) && len(at.fits) > 0) {
 			c.at, c.done, best = at, int32(done), slices.Clone(c.names)
 		}
-		return err != nil || len(c.at.fits) > 0 || c.at.limit != nil
+		return err != nil || !c.at.faulty()
 	})
 	c.names = best
 	return err
