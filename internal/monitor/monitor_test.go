@@ -215,15 +215,36 @@ func FuzzLog(f *testing.F) {
 	f.Add(uint8(3), `{"resourceSpans":[{"resource":{},"scopeSpans":[{"spans":[{"startTimeUnixNano":"1","events":[{}],`+
 		`"attributes":[{"key":"message","value":{"stringValue":"ping"}},{"key":"k","value":{"kvlistValue":{"values":[]}}}]}]}]}]}`)
 	f.Fuzz(func(t *testing.T, which uint8, log string) {
-		m, err := read(t, jobs[int(which)%len(jobs)], log, monitor.Options{MaxStates: 200})
-		if (err != nil) != (m.Messages == 0) {
-			t.Fatalf("%d messages, and the error %v", m.Messages, err)
-		}
-		for r := range m.Results(t.Context(), "") {
-			if r.Verdict.Fault() && (r.Cause == "" || r.Line < 1 || r.Line > 1+len(log)) {
-				t.Errorf("%+v", r)
-			}
-			m.Draw(t.Context(), r)
+		judgeAnything(t, jobs[int(which)%len(jobs)], log)
+	})
+}
+
+func FuzzMapping(f *testing.F) {
+	source, _ := examples.Source(payment)
+	file, err := job.Parse("job", source)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add("{message: e.type, from: src, with: {key: e.ids.0}, names: {Buy: pay}}", `{"e":{"type":"Buy","ids":["k"]},"src":"a"} {"e.type":"PAID"}`)
+	f.Add("{conversation: log.c, message: log.m, time: t, tick: 1s}", `{"t":5,"log":"INFO {\"c\":1,\"m\":\"paid\"}"}`)
+	f.Fuzz(func(t *testing.T, mapping, log string) {
+		if j, err := file.Job("", "log="+mapping); err == nil && j.Log.Err == nil {
+			judgeAnything(t, j, log)
 		}
 	})
+}
+
+// judgeAnything demands that a log is refused only for want of a message, and that each fault has a place and a cause.
+func judgeAnything(t *testing.T, j *job.Job, log string) {
+	m, err := read(t, j, log, monitor.Options{MaxStates: 200})
+	if (err != nil) != (m.Messages == 0) {
+		t.Fatalf("%d messages, and the error %v", m.Messages, err)
+	}
+	m.Warnings()
+	for r := range m.Results(t.Context(), "") {
+		if r.Verdict.Fault() && (r.Cause == "" || r.Line < 1 || r.Line > 1+len(log)) {
+			t.Errorf("%+v", r)
+		}
+		m.Draw(t.Context(), r)
+	}
 }

@@ -18,6 +18,7 @@ import (
 const (
 	batchSteps       = 300 // for one of rapid's checks
 	defaultStepLimit = 10 * time.Second
+	leastStepLimit   = time.Second // so that a near deadline is not blamed on the agent
 )
 
 // conformConfig is the options that only [Conform] reads.
@@ -31,7 +32,7 @@ type conformConfig struct {
 }
 
 // StepLimit is the longest that one call of an [Agent] may take under [Conform]. The default is ten seconds, or a
-// quarter of the time that the test has left if that is less.
+// quarter of the time that the test has left if that is less, but at least a second.
 func StepLimit(limit time.Duration) Option { return func(c *config) { c.stepLimit = limit } }
 
 // Synctest makes [Conform] give each agent a [testing/synctest] bubble of its own, in which a tick takes the given
@@ -119,7 +120,7 @@ func (s subject) prepare(ctx context.Context, t testing.TB, roleName string, new
 	case inBubble: // its clock jumps whenever the agent sleeps
 		limit = 100 * 365 * 24 * time.Hour
 	case left > 0:
-		limit = min(limit, left/4)
+		limit = min(limit, max(left/4, leastStepLimit))
 	}
 	h := &host{job: s.job, newAgent: newAgent, config: s.config.conformConfig}
 	test, err := conform.New(ctx, s.job, role, h, conform.Options{StepLimit: cmp.Or(s.config.stepLimit, limit), PeerField: "a Peer"})

@@ -21,7 +21,7 @@ func beforeDeadline(t testing.TB) (context.Context, context.CancelFunc) {
 // timeLeft is how long until go test kills the process, or 0 if that is not known, as it is not in a synctest bubble.
 func timeLeft(t testing.TB) (left time.Duration, inBubble bool) {
 	defer func() { inBubble = recover() != nil }() // there is no other way to tell
-	if t, ok := t.(*testing.T); ok {
+	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
 		if deadline, ok := t.Deadline(); ok {
 			return max(1, time.Until(deadline)), false
 		}

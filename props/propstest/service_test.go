@@ -150,6 +150,26 @@ func TestABlockedAgentGetsAChart(t *testing.T) {
 	wantParts(t, failure, "runner is blocked in Receive for more than 1s", "order ──", "service_test.go:")
 }
 
+// hurried is a test with a deadline.
+type hurried struct {
+	testing.TB
+	left time.Duration
+}
+
+func (h hurried) Deadline() (time.Time, bool) { return time.Now().Add(h.left), true }
+
+func TestConformHeedsTheDeadline(t *testing.T) {
+	withChecks(t, 5)
+	release := make(chan struct{})
+	defer close(release)
+	blocking := func([]string) propstest.Agent { return &runner{onHear: func(propstest.Message) { <-release }} }
+	for left, want := range map[time.Duration]string{0: "the test's deadline came near", 5 * time.Second: "blocked in Receive for more than 1.2"} {
+		wantParts(t, faketest.Failure(t, func(fake testing.TB) {
+			propstest.Conform(hurried{fake, left}, "testdata/errand.yaml", "runner", blocking, propstest.Out(t.TempDir()))
+		}), want)
+	}
+}
+
 func TestConformWithinABubble(t *testing.T) {
 	withChecks(t, 2)
 	synctest.Test(t, func(t *testing.T) {
