@@ -95,4 +95,3 @@ func (l *lab) leadsTo(source model.AgentID, from int, hearer model.AgentID, by i
 	}
 	return since[hearer] > 0
 }
-

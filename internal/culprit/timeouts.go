@@ -80,8 +80,10 @@ func (l *lab) fastClocks(yield func(Culprit) bool) {
 		i := slices.IndexFunc(facts, func(f evidence.Fact) bool {
 			return f.Timed() && f.Other != "" && l.end().Role(f.Other).Clock < l.end().Role(f.Holder).Clock && f.LastChange(e.Judged) != nil
 		})
-		if i >= 0 && l.waitBefore(e).ended > 0 &&
-			!yield(Culprit{Kind: Timeout, Steps: []int{e.Number}, At: e.Number, Behind: facts[i].Other, edits: []edit{{oneClock: true}}}) {
+		if i < 0 || l.waitBefore(e).ended == 0 {
+			continue
+		}
+		if !yield(Culprit{Kind: Timeout, Steps: []int{e.Number}, At: e.Number, Behind: facts[i].Other, edits: []edit{{oneClock: true}}}) {
 			return
 		}
 	}

@@ -134,9 +134,10 @@ func (p *player) deliverPrompt() {
 		p.prompt = p.prompt[1:]
 		channel := p.channel(packet)
 		place := slices.IndexFunc(channel, func(other world.Packet) bool { return other.Sent == packet.Sent })
+		sameWay := func(older world.Packet) bool { return older.From == packet.From }
 		switch {
 		case place < 0:
-		case p.End.Down(packet.To) || p.kept(packet) || slices.ContainsFunc(channel[:place], func(older world.Packet) bool { return older.From == packet.From }):
+		case p.End.Down(packet.To) || p.kept(packet) || slices.ContainsFunc(channel[:place], sameWay):
 			waiting = append(waiting, packet)
 		default:
 			p.deliver(packet)

@@ -23,7 +23,8 @@ func (a Account) chart(r *run) chart.Chart {
 		row.Fault = slices.Contains(a.Marked, e.Number)
 		_, row.Aside = slices.BinarySearch(a.Aside, e.Number)
 		for part, p := range e.Sent {
-			if slices.ContainsFunc(a.Culprits, func(c culprit.Culprit) bool { return c.Packet != nil && c.Packet.Sent == p.Sent }) && len(r.arrivals(p.Utterance))+r.loss(p.Utterance) == 0 {
+			blamed := slices.ContainsFunc(a.Culprits, func(c culprit.Culprit) bool { return c.Packet != nil && c.Packet.Sent == p.Sent })
+			if blamed && len(r.arrivals(p.Utterance)) == 0 && r.loss(p.Utterance) == 0 {
 				row.Overdue = append(row.Overdue, part)
 			}
 		}

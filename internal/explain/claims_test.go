@@ -65,6 +65,10 @@ var claims = []claim{
 		return slices.Contains([]string{"has", "had", "and", "never"}, m[1]) ||
 			e.Move != nil && e.Move.Name == m[2] && (m[1] == "it" || m[1] == string(e.Step.Agent))
 	}},
+	{regexp.MustCompile(`(\w+) did not act on (\w+)(?:\([^)]*\))? \(step (\d+)\)`), func(r history, m []string) bool {
+		e := r[number(m[3])].Event()
+		return string(e.Step.Agent) == m[1] && e.Step.Move == m[2] && len(e.Sent)+len(e.Changes) == 0
+	}},
 	{regexp.MustCompile(`(\w+) crashed in step (\d+)`), func(r history, m []string) bool {
 		return r.step(m[2]).Kind == world.Crash && string(r.step(m[2]).Agent) == m[1]
 	}},

@@ -63,7 +63,8 @@ func (t *teller) interrupted(crash culprit.Culprit) world.Step {
 	agent, before, trial := t.event(crash.At).Step.Agent, t.states[crash.At-1], crash.Without.End.History()
 	for _, s := range trial[min(crash.At, len(trial)):] {
 		if e := s.Event(); e.Step.Agent == agent && e.Move != nil && !e.Move.IsHandler() {
-			if next := evidence.StepOf(e.Move, agent, e.Step.Peer); before.Obstacle(next) == nil && before.Made(agent, next.Peer, before.Job().Move(next.Move)) == 0 {
+			next := evidence.StepOf(e.Move, agent, e.Step.Peer)
+			if before.Obstacle(next) == nil && before.Made(agent, next.Peer, before.Job().Move(next.Move)) == 0 {
 				return next
 			}
 		}
