@@ -169,7 +169,7 @@ func (w *worker) followEdges(p *ground.Pair, n *pair.Node, action pair.Action) {
 		follow := func(kind world.Kind, spent *cell.Cell) {
 			w.beginStep(transit{kind: kind, pair: p, edge: e})
 			cell.Copy(w.arrived, w.now[:w.Copied])
-			w.setNode(w.arrived, p, n, e.To)
+			w.setNode(w.arrived, p, n, &e.To)
 			if spent != nil {
 				w.arrived[spent.Word] += spent.Unit()
 			}

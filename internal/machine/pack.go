@@ -47,7 +47,7 @@ func (w *worker) Load(packed []byte) uint64 {
 		n := p.Node(s)
 		hash ^= n.Hash * p.Weight
 		for i, f := range p.FactFields {
-			s[f.Word] |= n.FactWord(i) << (f.Shift & 63)
+			s[f.Word] |= p.Link.FactWord(&n.Summary, i) << (f.Shift & 63)
 		}
 	}
 	s[w.NodeHash] = hash

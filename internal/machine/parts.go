@@ -18,6 +18,7 @@ const (
 	maxPartWords = 16 // of a state
 	maxUnits     = 4096
 	groupWidth   = 24 // of several units together
+	packetWidth  = 17 // likewise, if one is a counted packet: counts are met in nearly all their combinations
 	unitWidth    = 40 // of one alone
 	nodeWidth    = 6
 	upkeepWidth  = 4 // that a unit takes on, to do the upkeep of its own steps
@@ -83,8 +84,9 @@ func (m *Machine) group() []*unit {
 		}
 		byHome[u.home] = append(byHome[u.home], u)
 	}
+	scan := m.scansPackets()
 	for _, h := range homes {
-		m.groupHome(byHome[h])
+		m.groupHome(byHome[h], scan)
 	}
 	m.parts = slices.DeleteFunc(m.parts, func(p *part) bool { return !m.finishPart(p, tasks) })
 	for _, u := range units {
@@ -109,7 +111,7 @@ func (m *Machine) takeOnUpkeep(u *unit, tasks []*unit) {
 }
 
 // groupHome makes one part of the units if they fit. Otherwise each joins the part that it widens least.
-func (m *Machine) groupHome(units []*unit) {
+func (m *Machine) groupHome(units []*unit, scan bool) {
 	whole := make(cell.Footprint, m.Lasting)
 	for _, u := range units {
 		whole = whole.Union(u.reads)
@@ -119,12 +121,14 @@ func (m *Machine) groupHome(units []*unit) {
 		parts = append(parts, &part{footprint: whole})
 	}
 	for _, u := range units {
-		// Where few packets are in flight at a time, it is quicker to find those than to look at many parts.
-		scanned := len(u.packets) > 0 && m.Sparse > 0
+		scanned, limit := len(u.packets) > 0 && scan, groupWidth
+		if len(u.packets) > 0 {
+			limit = packetWidth
+		}
 		least := m.widthOf(u.reads)
 		for _, p := range parts {
 			width := m.widthOf(p.footprint.Union(u.reads))
-			if growth := width - m.widthOf(p.footprint); !scanned && !p.scanned && (growth == 0 || width <= groupWidth) && growth < least+term.Truth(least == 0) {
+			if growth := width - m.widthOf(p.footprint); !scanned && !p.scanned && (growth == 0 || width <= limit) && growth < least+term.Truth(least == 0) {
 				u.part, least = p, growth
 			}
 		}

@@ -93,10 +93,10 @@ func (w *worker) edges(p *ground.Pair, n *pair.Node, a pair.Action) []pair.Edge 
 
 // setNode replaces a pair's node. A number that is too large is cut short: the search then starts again, at the end of
 // the level.
-func (m *Machine) setNode(s cell.State, p *ground.Pair, from, to *pair.Node) {
+func (m *Machine) setNode(s cell.State, p *ground.Pair, from *pair.Node, to *pair.Summary) {
 	p.Number.Set(s, int(to.Number)&int(p.Number.Mask))
 	for i, f := range p.FactFields {
-		f.Set(s, int(to.FactWord(i)))
+		f.Set(s, int(p.Link.FactWord(to, i)))
 	}
 	s[m.NodeHash] ^= from.Hash*p.Weight ^ to.Hash*p.Weight
 }
@@ -108,10 +108,10 @@ func (w *worker) act(s cell.State, p *ground.Pair, a pair.Action) outcome {
 		return abandoned
 	}
 	e := &edges[w.choices.Choose(len(edges))]
-	w.setNode(s, p, from, e.To)
+	w.setNode(s, p, from, &e.To)
 	w.faults |= ground.Faults(e.Faults)
 	if w.trace != nil {
-		w.trace.choose(p, e.Label)
+		w.trace.choose(p, e)
 	}
 	return completed
 }

@@ -43,3 +43,16 @@ func (m *Machine) indexPackets() {
 		add(p.packets[0], i)
 	}
 }
+
+// manyCounters is the number from which few of them are taken to be in use at a time.
+const manyCounters = 64
+
+// scansPackets reports whether it is quicker to find the packets that are in flight than to look at a part for each few.
+// A proof machine is loath to, since it looks for ample steps only among the other parts.
+func (m *Machine) scansPackets() bool {
+	counters := 0
+	for _, ch := range m.Channels {
+		counters += len(ch.Counters)
+	}
+	return m.Sparse > 0 || counters >= manyCounters && !m.proof
+}

@@ -54,15 +54,15 @@ func (t *tracer) momentOf(a pair.Action) pair.Moment {
 func (t *tracer) beginWay(w *way, input int) {
 	t.way, t.input, t.part, t.sent, t.choices = w, input, 0, t.sent[:0], nil
 	if e := t.transit.edge; e != nil {
-		t.choose(t.transit.pair, e.Label)
+		t.choose(t.transit.pair, e)
 	}
 	if t.transit.kind == world.Deliver || t.transit.kind == world.Duplicate {
 		t.part = 1
 	}
 }
 
-func (t *tracer) choose(p *ground.Pair, label *pair.Label) {
-	for _, c := range label.Choices {
+func (t *tracer) choose(p *ground.Pair, e *pair.Edge) {
+	for _, c := range p.Link.Label(e).Choices {
 		t.choices = append(t.choices, world.Choice{Agent: t.name(p.Agents[c.Side]), Token: c.Token, Referent: c.Taken, Utterance: int(t.part)})
 	}
 }
@@ -102,13 +102,13 @@ func (t *tracer) step() world.Step {
 	case ch != nil:
 		step.Agent, step.Peer = t.name(ch.To), t.name(ch.From)
 	case e != nil:
-		ends := t.transit.pair.Agents
+		ends, label := t.transit.pair.Agents, t.transit.pair.Link.Label(e)
 		step.Agent, step.Peer = t.name(ends[1-e.Side]), t.name(ends[e.Side])
-		step.Move, step.Message, step.Part = e.Label.Message, int(e.Label.Moment.Step), int(e.Label.Moment.Part)
-		if e.Label.Ask || e.Label.Tell {
-			step.Kind, step.Agent, step.Peer, step.Token = world.Tell, step.Peer, step.Agent, e.Label.Token
+		step.Move, step.Message, step.Part = label.Message, int(label.Moment.Step), int(label.Moment.Part)
+		if label.Ask || label.Tell {
+			step.Kind, step.Agent, step.Peer, step.Token = world.Tell, step.Peer, step.Agent, label.Token
 		}
-		if e.Label.Ask {
+		if label.Ask {
 			step.Kind = world.Ask
 		}
 	case step.Kind == world.Restart || step.Kind == world.Tick:

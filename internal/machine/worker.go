@@ -85,7 +85,7 @@ func newCaches(parts []*part) []cache {
 func (w *worker) start(traced bool) {
 	copy(w.next, w.initial)
 	for _, p := range w.Pairs {
-		w.setNode(w.next, p, &pair.Node{}, w.pairWorker.Start(p.Link, traced))
+		w.setNode(w.next, p, &pair.Node{}, &w.pairWorker.Start(p.Link, traced).Summary)
 	}
 	for _, code := range w.tasks {
 		w.run(code, w.next)
@@ -102,7 +102,11 @@ func (w *worker) canonical(s cell.State) cell.State {
 	if w.sorter == nil {
 		return s
 	}
-	sorted := w.sorter.Canonical(s)
+	return w.rehashed(s, w.sorter.Canonical(s))
+}
+
+// rehashed gives the sorted form of a state the hash of its nodes, unless it is the state itself.
+func (w *worker) rehashed(s, sorted cell.State) cell.State {
 	if &sorted[0] != &s[0] {
 		w.hashNodes(sorted)
 	}
@@ -111,7 +115,9 @@ func (w *worker) canonical(s cell.State) cell.State {
 
 // add gives a successor to the search.
 func (w *worker) add(s cell.State) {
-	s = w.canonical(s)
+	if w.sorter != nil {
+		s = w.rehashed(s, w.sorter.Successor(s))
+	}
 	if w.Short() {
 		w.out.AddShort(w.hash(s), s[0], s[1], w.Bytes)
 	} else {
@@ -128,6 +134,9 @@ func (w *worker) Expand(out *search.Sink) error {
 		for i := range w.caches {
 			w.caches[i].empty()
 		}
+	}
+	if w.sorter != nil {
+		w.sorter.SetParent(w.now)
 	}
 	if !w.proof || !w.takeAmple() {
 		if w.sorter != nil {

@@ -63,6 +63,7 @@ type Link struct {
 	facts      []placedFact
 	widths     []int
 	memo       memo
+	news       newsDesk
 }
 
 // needs says how a link behaves, and so what its state must keep.

@@ -47,6 +47,18 @@ func (s *Symmetry) findRows() {
 		}
 		s.Rows = append(s.Rows, r)
 	}
+	s.indexRows()
+}
+
+// weigh works out the key of each row.
+func (r *rows) weigh(s cell.State, keys []uint64) {
+	clear(keys)
+	for k := range r.columns {
+		column := &r.columns[k]
+		for e, f := range column.fields[:len(keys)] {
+			keys[e] += column.weigh(f.Get(s))
+		}
+	}
 }
 
 // sortRows gives the state with its rows in order of their keys. It may give the same state, or c.out.
@@ -55,13 +67,7 @@ func (c *Sorter) sortRows(s cell.State) cell.State {
 	for i := range c.Rows {
 		r := &c.Rows[i]
 		keys, order := c.colours[r.First:][:r.Size], c.order[r.First:][:r.Size]
-		clear(keys)
-		for k := range r.columns {
-			column := &r.columns[k]
-			for e, f := range column.fields[:len(keys)] {
-				keys[e] += column.weigh(f.Get(s))
-			}
-		}
+		r.weigh(s, keys)
 		low, high := sortByKeys(keys, order)
 		if low >= high {
 			continue

@@ -21,6 +21,9 @@ type Sorter struct {
 	stored int
 	Out    cell.State
 
+	parent     cell.State
+	parentKeys []uint64 // of its rows
+
 	present []presence
 	members []int // the elements of all that is present
 
@@ -47,7 +50,8 @@ func NewSorter(s *Symmetry, l layout.Layout) *Sorter {
 	n := s.Elements
 	return &Sorter{
 		Symmetry: s, stored: l.Stored, Out: lists.Private[uint64](l.Words),
-		colours: lists.Private[uint64](n), next: lists.Private[uint64](n), neighbours: lists.Private[uint64](n), To: lists.Private[int](n), order: lists.Private[int](n),
+		colours: lists.Private[uint64](n), next: lists.Private[uint64](n), neighbours: lists.Private[uint64](n),
+		parentKeys: lists.Private[uint64](n), To: lists.Private[int](n), order: lists.Private[int](n),
 	}
 }
 

@@ -19,13 +19,14 @@ import (
 // values that stand for elements.
 type Symmetry struct {
 	*sorts.Sorts
-	pieces  []*piece
-	always  []*piece          // those that matter even when their bits are 0
-	moved   []uint64          // for each stored word, the bits of all blocks that are pieces
-	pieceAt [][64]*piece      // and the piece that has each of those bits
-	numbers []uint64          // and the bits of all pairs that are
-	queues  []*ground.Channel // that have to be put back in order after a permutation
-	Rows    []rows            // for each sort, if no piece has to do with more than one element
+	pieces   []*piece
+	always   []*piece          // those that matter even when their bits are 0
+	moved    []uint64          // for each stored word, the bits of all blocks that are pieces
+	pieceAt  [][64]*piece      // and the piece that has each of those bits
+	numbers  []uint64          // and the bits of all pairs that are
+	queues   []*ground.Channel // that have to be put back in order after a permutation
+	Rows     []rows            // for each sort, if no piece has to do with more than one element
+	rowWords []rowWord
 }
 
 // piece is a block with elements on its axes or in its value, or the number of a pair with elements among its agents.
