@@ -76,6 +76,15 @@ func (c *cache) empty() {
 	clear(c.entries)
 }
 
+func (w *worker) emptyCaches() {
+	w.stale = false
+	for _, caches := range [...][]cache{w.caches, w.packetCaches} {
+		for i := range caches {
+			caches[i].empty()
+		}
+	}
+}
+
 // find gives the entry with a key, or the empty one where it belongs.
 func (c *cache) find(key uint64) *entry {
 	for i := key * 0x9e3779b97f4a7c15 >> (c.shift & 63); ; i = (i + 1) & uint64(len(c.entries)-1) {

@@ -109,13 +109,14 @@ func (c *checker) search(ctx context.Context, m *Machine) (done bool, err error)
 		if err := c.advanceProof(ctx, m, found); err != nil {
 			return false, err
 		}
+		c.prover.sendScout(m, found)
 		if c.prover.settles(m, found) {
 			break
 		}
 	}
 	r := &c.result
 	cramped := m.makeRoom(found, c.room)
-	r.Count, r.Exhaustive, r.Stopped, r.Marks = found.Count, found.Exhaustive, found.Stopped, m.marksOf(found)
+	r.Count, r.Exhaustive, r.Stopped, r.Marks = found.Count, found.Exhaustive, found.Stopped, m.marksOf(found.Marked)
 	r.TickShare = float64(found.Counters[ticks]) / float64(max(found.States-found.Frontier, 1))
 	if !cramped && !r.Exhaustive && c.prover.settles(m, found) {
 		r.Count, r.Exhaustive, r.Stopped, r.Marks = addCounts(r.Count, c.prover.Count), true, nil, c.prover.proof.Marks

@@ -6,7 +6,6 @@ import (
 	"github.com/sccheck/sccheck/internal/machine/cell"
 	"github.com/sccheck/sccheck/internal/machine/ground"
 	"github.com/sccheck/sccheck/internal/machine/term"
-	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/job"
 )
 
@@ -16,13 +15,13 @@ type Marks struct {
 	Triggered       map[*job.Property]bool
 }
 
-func (m *Machine) marksOf(found *search.Result) Marks {
-	marks := Marks{slices.Clone(found.Marked[:len(m.Rules)]), make([]bool, len(m.Rules)), map[*job.Property]bool{}}
+func (m *Machine) marksOf(marked []bool) Marks {
+	marks := Marks{slices.Clone(marked[:len(m.Rules)]), make([]bool, len(m.Rules)), map[*job.Property]bool{}}
 	for move := range m.Rules {
-		marks.CutOff[move] = found.Marked[m.cutOffMark(move)] || m.known.CutOff != nil && m.known.CutOff[move]
+		marks.CutOff[move] = marked[m.cutOffMark(move)] || m.known.CutOff != nil && m.known.CutOff[move]
 	}
 	for goal, p := range m.Job.Properties {
-		marks.Triggered[p] = found.Marked[m.triggerMark(goal)] || m.known.Triggered[p]
+		marks.Triggered[p] = marked[m.triggerMark(goal)] || m.known.Triggered[p]
 	}
 	return marks
 }
@@ -47,6 +46,12 @@ func dropKnown(m *ground.Model, known Marks) {
 		if known.Triggered[p] {
 			m.Goals[i].Trigger = term.Zero
 		}
+	}
+}
+
+func (w *worker) noteTriggers() {
+	if len(w.untriggered) > 0 {
+		w.untriggered = slices.DeleteFunc(w.untriggered, w.triggers)
 	}
 }
 

@@ -20,6 +20,8 @@ const (
 
 	// An attempt of this many states is given up unless one in minShortcuts has ample steps.
 	judgeAfter, minShortcuts = 2_000, 100
+
+	maxScoutSteps = 20_000 // in one turn, during which no limit is looked at
 )
 
 // prover keeps track of the attempts to show, on a proof machine, that properties have no run.
@@ -32,6 +34,7 @@ type prover struct {
 
 	after    int // proofAfter, but for tests
 	proof    *proof
+	scout    *scout
 	hopeless bool
 	awaited  *job.Property // the last attempt ended at this one, and the next must wait until it has its run
 }
@@ -72,7 +75,7 @@ func (c *checker) startProof(ctx context.Context, m *Machine, found *search.Resu
 		p.room = m.options.clone()
 		p.room.proof = true
 	}
-	p.room.known = m.marksOf(found)
+	p.room.known = m.marksOf(found.Marked)
 	p.machine, err = c.compile(m.stillOpen(found), p.room)
 	if err != nil {
 		return err
@@ -103,7 +106,7 @@ func (p *prover) advance() error {
 	switch {
 	case found.Stopped == nil && m.makeRoom(found, p.room):
 	case found.Exhaustive:
-		p.proof = &proof{m.stillOpen(found), m.marksOf(found), !m.Loose}
+		p.proof = &proof{m.stillOpen(found), m.marksOf(found.Marked), !m.Loose}
 	case surprise >= 0:
 		p.awaited = m.Job.Properties[surprise]
 	case found.Over() || found.States > judgeAfter && found.Counters[shortcuts]*minShortcuts < found.States-found.Frontier:
@@ -126,15 +129,37 @@ func (p *prover) drop() {
 	}
 }
 
+// covers reports whether there is a proof for each property that the search for runs has left open.
+func (p *prover) covers(open []*job.Property) bool {
+	return p.proof != nil && len(open) > 0 &&
+		!slices.ContainsFunc(open, func(property *job.Property) bool { return !slices.Contains(p.proof.noRun, property) })
+}
+
 // settles reports whether the proof leaves nothing for the search for runs to find.
 func (p *prover) settles(m *Machine, found *search.Result) bool {
-	if p.proof == nil {
+	open := m.stillOpen(found)
+	if !p.covers(open) {
 		return false
 	}
-	open, marks := m.stillOpen(found), m.marksOf(found)
-	if len(open) == 0 || slices.ContainsFunc(open, func(property *job.Property) bool { return !slices.Contains(p.proof.noRun, property) }) {
-		return false
+	marks := m.marksOf(found.Marked)
+	if p.scout != nil {
+		p.scout.addTo(marks)
 	}
 	return p.proof.exact || slices.Equal(marks.Enabled, p.proof.Enabled) && slices.Equal(marks.CutOff, p.proof.CutOff) &&
 		!slices.ContainsFunc(open, func(property *job.Property) bool { return marks.Triggered[property] != p.proof.Triggered[property] })
+}
+
+// sendScout gives the scout its turn, if only marks are missing. One that meets a limit of the packed form gives up.
+func (p *prover) sendScout(m *Machine, found *search.Result) {
+	if p.hopeless || !p.covers(m.stillOpen(found)) || p.settles(m, found) {
+		return
+	}
+	var err error
+	if p.scout == nil {
+		p.scout, err = newScout(m)
+	}
+	if err == nil {
+		err = p.scout.walk(min(found.Frontier, maxScoutSteps))
+	}
+	p.hopeless = err != nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sccheck/sccheck/internal/jobgen"
 	"github.com/sccheck/sccheck/internal/machine/ground"
+	"github.com/sccheck/sccheck/internal/machine/lists"
 	"github.com/sccheck/sccheck/internal/machine/sorts"
 	"github.com/sccheck/sccheck/internal/machine/term"
 	"github.com/sccheck/sccheck/internal/plain"
@@ -77,7 +78,17 @@ func compareWithLiteral(t *rapid.T, j *job.Job) *checker {
 	if reduced.prover.proof != nil {
 		checkProof(t, reduced.prover.proof, want)
 	}
+	if s := reduced.prover.scout; s != nil && want.Exhaustive {
+		met := s.w.marksOf(s.w.marked)
+		if !includes(want.Enabled, met.Enabled) || !includes(want.CutOff, met.CutOff) {
+			t.Fatalf("the scout has the marks %v, and the job only %v", met, want.Marks)
+		}
+	}
 	return reduced
+}
+
+func includes(all, some []bool) bool {
+	return !slices.ContainsFunc(lists.UpTo(len(all)), func(i int) bool { return some[i] && !all[i] })
 }
 
 // checkProof catches a wrong proof even where the search for runs went on, and so made up for it.
@@ -87,10 +98,8 @@ func checkProof(t *rapid.T, p *proof, want *Result) {
 			t.Fatalf("the proof missed the run or the trigger of %s", property.Name)
 		}
 	}
-	for move := range want.Enabled {
-		if want.Enabled[move] && !p.Enabled[move] || want.CutOff[move] && !p.CutOff[move] {
-			t.Fatalf("the proof missed that move %d is enabled or cut off", move)
-		}
+	if !includes(p.Enabled, want.Enabled) || !includes(p.CutOff, want.CutOff) {
+		t.Fatalf("the job has the marks %v, and the proof only %v", want.Marks, p.Marks)
 	}
 }
 
@@ -106,6 +115,7 @@ func reductionsIn(t *rapid.T, c *checker) (names []string) {
 		"colours":    m.symmetry != nil && m.symmetry.Rows == nil,
 		"forgetting": forgets(m),
 		"ample":      proof != nil && c.prover.shortcuts > 0,
+		"scout":      c.prover.scout != nil,
 		"clocks":     proof != nil && !proof.exact,
 	} {
 		if applied {

@@ -40,10 +40,13 @@ func (w *worker) takeTick() {
 	if w.trace != nil {
 		w.trace.transit = transit{kind: world.Tick, agent: ground.Nobody}
 		w.trace.beginWay(nil, 0)
-	} else {
-		w.out.Count(ticks)
 	}
 	w.finish()
+	if w.scout != nil {
+		w.scout.offerTick(next)
+	} else if w.out != nil {
+		w.out.Count(ticks)
+	}
 }
 
 // runClocks has the effects of some clocks on w.next.

@@ -14,11 +14,12 @@ import (
 	"github.com/sccheck/sccheck/job"
 )
 
-// worker has the scratch space for expanding states. It gives successors to a search, or to a cursor's tracer.
+// worker has the scratch space for expanding states. It gives successors to a search, a cursor's tracer or a scout.
 type worker struct {
 	*Machine
 	out   *search.Sink
 	trace *tracer
+	scout *scout
 
 	now     cell.State
 	arrived cell.State // now, once a packet has arrived and before its handler
@@ -115,6 +116,10 @@ func (w *worker) rehashed(s, sorted cell.State) cell.State {
 
 // add gives a successor to the search.
 func (w *worker) add(s cell.State) {
+	if w.scout != nil {
+		w.scout.offer(s)
+		return
+	}
 	if w.sorter != nil {
 		s = w.rehashed(s, w.sorter.Successor(s))
 	}
@@ -130,10 +135,7 @@ func (w *worker) Expand(out *search.Sink) error {
 		w.out, w.pairWorker.Interrupted = out, out.Interrupted
 	}
 	if w.stale {
-		w.stale = false
-		for i := range w.caches {
-			w.caches[i].empty()
-		}
+		w.emptyCaches()
 	}
 	if w.sorter != nil {
 		w.sorter.SetParent(w.now)
@@ -156,9 +158,7 @@ func (w *worker) Expand(out *search.Sink) error {
 			out.Reach(goal)
 		}
 	}
-	if len(w.untriggered) > 0 {
-		w.untriggered = slices.DeleteFunc(w.untriggered, w.triggers)
-	}
+	w.noteTriggers()
 	return nil
 }
 
