@@ -1,10 +1,14 @@
 package props
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/sccheck/sccheck/internal/english"
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/machine"
 	"github.com/sccheck/sccheck/internal/search"
 	"github.com/sccheck/sccheck/internal/sysmem"
@@ -93,6 +97,10 @@ func (c *checker) explore(ctx context.Context, j *job.Job, open []*Outcome) erro
 	for i := range j.Moves {
 		c.enabled[i], c.cutOff[i] = c.enabled[i] || found.Enabled[i], c.cutOff[i] || found.CutOff[i]
 	}
+	replaying, cancel := limit.Grace(ctx, confirmGrace)
+	defer cancel()
+	replaying, stopWatch := limit.Memory(replaying, c.MaxMemory)
+	defer stopWatch()
 	for _, o := range open {
 		p := j.Property(o.Property.Name)
 		steps, shown := found.Runs[p]
@@ -100,7 +108,13 @@ func (c *checker) explore(ctx context.Context, j *job.Job, open []*Outcome) erro
 		if !shown {
 			continue
 		}
-		o.Run, err = confirm(j, p, steps)
+		o.Run, err = confirm(replaying, j, p, steps)
+		if stopped := limit.Reached(replaying); err != nil && stopped != nil {
+			r.Exhaustive, r.Stopped = false, stopped
+			o.Reason = fmt.Sprintf("a run of %s seems to show it, but %s while that was being confirmed",
+				english.Counted(len(steps), "step"), whyStopped(stopped))
+			continue
+		}
 		if err != nil {
 			return fmt.Errorf("internal error, please report it with the job: the run found for %s: %w", p.Name, err)
 		}
@@ -109,9 +123,20 @@ func (c *checker) explore(ctx context.Context, j *job.Job, open []*Outcome) erro
 	return nil
 }
 
+const (
+	confirmGrace = 2 * time.Second // for confirming runs once time is up, since a search can use all of it
+	shortRun     = 500             // steps, which are confirmed whatever the limits
+)
+
 // confirm replays a run of the machine on the literal model, which has the last word.
-func confirm(j *job.Job, p *job.Property, steps []world.Step) (*trace.Run, error) {
-	end, err := world.Replay(j, steps)
+func confirm(ctx context.Context, j *job.Job, p *job.Property, steps []world.Step) (*trace.Run, error) {
+	end, err := world.Start(j)
+	for i := 0; i < len(steps) && err == nil; i++ {
+		end, err = end.Apply(steps[i])
+		if i >= shortRun {
+			err = cmp.Or(err, ctx.Err())
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
