@@ -1,6 +1,7 @@
 package props_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -36,5 +37,16 @@ check: [consent]
 		if !strings.Contains(hints, c.want) || c.want == "" && hints != "" {
 			t.Errorf("%s: the hints are %q, want %q", c.settings, hints, c.want)
 		}
+	}
+}
+
+// Each move that a proof enables must be met in a real run too, and a second award needs a wait of a whole window.
+func TestLongWindowsNeedNoDeepSearch(t *testing.T) {
+	const window = "=propose adopt %s within 50"
+	j := known.Load(t, "../testdata/bench/contract-net.yaml", "",
+		fmt.Sprintf("moves.call.say"+window, "bid"), fmt.Sprintf("moves.award.say"+window, "work"))
+	r := check(t, j, props.Options{MaxStates: 100_000})
+	if !r.Exhaustive || len(r.CutOff) != 2 {
+		t.Errorf("after %d states, Exhaustive is %v and %d moves are cut off", r.States, r.Exhaustive, len(r.CutOff))
 	}
 }

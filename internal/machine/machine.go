@@ -106,6 +106,10 @@ func compile(j *job.Job, o options) (*Machine, error) {
 	if err == nil && len(m.Sorts.List) > 0 {
 		m.symmetry, err = symmetry.New(model, blocks, m.Layout)
 	}
+	if errors.Is(err, symmetry.ErrLopsided) {
+		o.Symmetric = false
+		return compile(j, o)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -87,11 +87,9 @@ func (c *Cursor) rename(first []int) (whole []int, hash uint64) {
 	if s == nil {
 		return nil, c.key.hash
 	}
-	copy(s.To, first)
-	s.Collect(c.state)
-	s.Permute(c.state)
-	c.w.hashNodes(s.Out)
-	hash = c.w.hash(c.w.canonical(slices.Clone(s.Out)))
+	renamed := slices.Clone(s.Permute(c.state, first))
+	c.w.hashNodes(renamed)
+	hash = c.w.hash(c.w.canonical(renamed))
 	second := s.Permutation()
 	return lists.Map(first, func(e int) int { return second[e] }), hash
 }

@@ -113,7 +113,8 @@ func reductionsIn(t *rapid.T, c *checker) (names []string) {
 	for name, applied := range map[string]bool{
 		"values":     slices.ContainsFunc(m.Sorts.List, func(s *sorts.Sort) bool { return !slices.Contains(m.Sorts.OfRole, s) }),
 		"colours":    m.symmetry != nil && m.symmetry.Rows == nil,
-		"forgetting": forgets(m),
+		"forgetting": slices.ContainsFunc(m.Upkeep, func(u ground.Upkeep) bool { return !u.Monitor }),
+		"times":      slices.ContainsFunc(m.Free, isIdle),
 		"ample":      proof != nil && c.prover.shortcuts > 0,
 		"scout":      c.prover.scout != nil,
 		"clocks":     proof != nil && !proof.exact,
@@ -125,11 +126,7 @@ func reductionsIn(t *rapid.T, c *checker) (names []string) {
 	return names
 }
 
-// forgets reports whether a machine resets a dead cell, or has dropped a `times`.
-func forgets(m *Machine) bool {
-	return slices.ContainsFunc(m.Upkeep, func(u ground.Upkeep) bool { return !u.Monitor }) ||
-		slices.ContainsFunc(m.Ways(), func(w *ground.Way) bool { return w.Rule != nil && w.Rule.Times != job.Unlimited && w.Turn.Used == nil })
-}
+func isIdle(w *ground.Way) bool { return w.Rule.Times != job.Unlimited && w.Turn.Used == nil }
 
 func themed(theme jobgen.Theme) *rapid.Generator[*job.Job] {
 	return jobgen.JobsOf(jobgen.ThemedTexts(theme))

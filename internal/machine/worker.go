@@ -142,7 +142,7 @@ func (w *worker) Expand(out *search.Sink) error {
 	}
 	if !w.proof || !w.takeAmple() {
 		if w.sorter != nil {
-			w.twins = w.sorter.Twins(w.now)
+			w.twins = w.sorter.Twins()
 		}
 		w.takeSteps()
 	}

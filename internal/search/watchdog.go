@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,20 +44,11 @@ func (d *watchdog) look() stop {
 	case err != nil:
 		d.reason = cancelled
 	case d.reason != running || !d.due.Load():
-	case d.overBudget():
+	case d.maxMemory > 0 && sysmem.Exceeds(d.maxMemory):
 		d.reason = outOfMemory
 	default:
 		d.due.Store(false)
 		d.timer.Reset(watchInterval)
 	}
 	return d.reason
-}
-
-func (d *watchdog) overBudget() bool {
-	if d.maxMemory == 0 || sysmem.Held() <= d.maxMemory {
-		return false
-	}
-	// The margin keeps a search that is close to its limit from collecting all the time.
-	debug.FreeOSMemory()
-	return sysmem.Held() > d.maxMemory-d.maxMemory/16
 }

@@ -73,7 +73,7 @@ func (c *Sorter) sortRows(s cell.State) cell.State {
 			continue
 		}
 		if &out[0] == &s[0] {
-			out = c.Out
+			out = c.out
 			cell.Copy(out, s[:c.stored])
 		}
 		for k := range r.columns {

@@ -4,6 +4,7 @@ package symmetry
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"github.com/sccheck/sccheck/internal/machine/cell"
 	"github.com/sccheck/sccheck/internal/machine/ground"
@@ -21,9 +22,10 @@ type Symmetry struct {
 	*sorts.Sorts
 	pieces   []*piece
 	always   []*piece          // those that matter even when their bits are 0
-	moved    []uint64          // for each stored word, the bits of all blocks that are pieces
-	pieceAt  [][64]*piece      // and the piece that has each of those bits
-	numbers  []uint64          // and the bits of all pairs that are
+	inPieces []uint64          // for each stored word, the bits of all pieces
+	holding  []uint64          // and of those that can hold elements
+	pieceAt  [][64]*piece      // and the piece that has each bit
+	owned    [][]cell.Field    // for each element, the bits of its pieces, word by word
 	queues   []*ground.Channel // that have to be put back in order after a permutation
 	Rows     []rows            // for each sort, if no piece has to do with more than one element
 	rowWords []rowWord
@@ -35,6 +37,7 @@ type piece struct {
 	link     *pair.Link // of a pair; nil for a block
 	elements []int      // that it belongs to
 	holds    *sorts.Holding
+	always   bool   // it matters even when its bits are 0
 	seed     uint64 // the same for pieces that a permutation can exchange
 	shape    string // likewise, and for no others
 
@@ -43,11 +46,16 @@ type piece struct {
 	base    int
 }
 
-var errLopsided = errors.New("internal error, please report it with the job: its cells are not as symmetric as its text")
+// ErrLopsided says that simplifying the terms of a model has left interchangeable elements with different cells.
+var ErrLopsided = errors.New("the cells of the job are not as symmetric as its text")
 
 // New works out the symmetry of a model that has been laid out.
 func New(m *ground.Model, blocks []*layout.Block, l layout.Layout) (*Symmetry, error) {
-	s := &Symmetry{Sorts: m.Sorts, moved: make([]uint64, l.Stored), numbers: make([]uint64, l.Stored), pieceAt: make([][64]*piece, l.Stored)}
+	s := &Symmetry{
+		Sorts:    m.Sorts,
+		inPieces: make([]uint64, l.Stored), holding: make([]uint64, l.Stored), pieceAt: make([][64]*piece, l.Stored),
+		owned: make([][]cell.Field, m.Sorts.Elements),
+	}
 	tables := map[string][]*piece{}
 	for _, b := range blocks {
 		first := b.Cells[0]
@@ -62,21 +70,14 @@ func New(m *ground.Model, blocks []*layout.Block, l layout.Layout) (*Symmetry, e
 		if first.Kind == cell.Slot && p.holds != nil && m.Job.Network.Order == job.Unordered {
 			seed = fmt.Sprint(first.Number) // its place in the queue means nothing
 		}
+		p.always = p.holds != nil && len(p.holds.Values[0].Elements) > 0
 		s.add(p, tables, table, seed)
-		s.moved[p.Word] |= p.Bits()
-		for bit := range b.Width() {
-			s.pieceAt[p.Word][int(p.Shift)+bit] = p
-		}
-		if p.holds != nil && len(p.holds.Values[0].Elements) > 0 {
-			s.always = append(s.always, p)
-		}
 	}
 	for _, ap := range m.Pairs {
-		p := &piece{Field: ap.Number, link: ap.Link, elements: m.ElementsOf(ap.Agents[:]...)}
+		p := &piece{Field: ap.Number, link: ap.Link, always: true, elements: m.ElementsOf(ap.Agents[:]...)}
 		if len(p.elements) > 0 {
 			p.shape = fmt.Sprint("pair", lists.Map(ap.Agents[:], m.PatternOf))
 			s.add(p, tables, p.shape, p.shape)
-			s.always, s.numbers[p.Word] = append(s.always, p), s.numbers[p.Word]|p.Bits()
 		}
 	}
 	for _, ch := range m.Channels {
@@ -85,7 +86,7 @@ func New(m *ground.Model, blocks []*layout.Block, l layout.Layout) (*Symmetry, e
 		}
 	}
 	if !s.closed() {
-		return nil, errLopsided
+		return nil, ErrLopsided
 	}
 	s.findRows()
 	return s, nil
@@ -105,6 +106,28 @@ func (s *Symmetry) add(p *piece, tables map[string][]*piece, table, seed string)
 	p.images, p.seed = tables[table], search.Hash([]byte(seed))|1
 	p.images[index] = p
 	s.pieces = append(s.pieces, p)
+	s.index(p)
+}
+
+// index lets a piece be found from its bits, and from its elements.
+func (s *Symmetry) index(p *piece) {
+	s.inPieces[p.Word] |= p.Bits()
+	for rest := p.Bits(); rest != 0; rest &= rest - 1 {
+		s.pieceAt[p.Word][bits.TrailingZeros64(rest)] = p
+	}
+	if p.holds != nil {
+		s.holding[p.Word] |= p.Bits()
+	}
+	if p.always {
+		s.always = append(s.always, p)
+	}
+	for _, e := range p.elements {
+		if last := len(s.owned[e]) - 1; last >= 0 && s.owned[e][last].Word == p.Word {
+			s.owned[e][last].Mask |= p.Bits()
+		} else {
+			s.owned[e] = append(s.owned[e], cell.Field{Word: p.Word, Mask: p.Bits()})
+		}
+	}
 }
 
 func (p *piece) image(to []int) *piece {
@@ -115,8 +138,8 @@ func (p *piece) image(to []int) *piece {
 	return p.images[index]
 }
 
-// closed checks that each piece has a place of its own, and an image like it under a swap and a rotation of each sort. Those generate all
-// permutations.
+// closed checks that each piece has a place of its own, and an image like it under a swap and a rotation of each
+// sort. Those generate all permutations.
 func (s *Symmetry) closed() bool {
 	identity := lists.UpTo(s.Elements)
 	for _, one := range s.List {

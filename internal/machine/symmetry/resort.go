@@ -23,7 +23,7 @@ type rowBits struct {
 }
 
 func (s *Symmetry) indexRows() {
-	s.rowWords = make([]rowWord, len(s.moved))
+	s.rowWords = make([]rowWord, len(s.inPieces))
 	for i := range s.Rows {
 		r := &s.Rows[i]
 		for row := range r.Size {
@@ -41,20 +41,8 @@ func (s *Symmetry) indexRows() {
 	}
 }
 
-// SetParent takes a canonical state, which must stay as it is while [Sorter.Successor] is used.
-func (c *Sorter) SetParent(parent cell.State) {
-	c.parent = parent
-	for i := range c.Rows {
-		r := &c.Rows[i]
-		r.weigh(parent, c.parentKeys[r.First:][:r.Size])
-	}
-}
-
-// Successor is [Sorter.Canonical], but quicker for a state that is much like the parent.
-func (c *Sorter) Successor(s cell.State) cell.State {
-	if c.Rows == nil {
-		return c.Canonical(s)
-	}
+// resortRows is [Sorter.sortRows] for a successor of the parent.
+func (c *Sorter) resortRows(s cell.State) cell.State {
 	var changed *rowBits
 	for word := range c.rowWords {
 		w := &c.rowWords[word]
@@ -80,7 +68,7 @@ func (c *Sorter) moveRow(s cell.State, r *rows, row int) cell.State {
 	for k := range r.columns {
 		key += r.columns[k].weigh(r.columns[k].fields[row].Get(s))
 	}
-	keys := c.parentKeys[r.First:][:r.Size]
+	keys := c.parentColour.colours[r.First:][:r.Size]
 	place := -term.Truth(keys[row] < key)
 	for _, other := range keys {
 		place += term.Truth(other < key)
@@ -88,7 +76,7 @@ func (c *Sorter) moveRow(s cell.State, r *rows, row int) cell.State {
 	if place == row {
 		return s
 	}
-	out, step := c.Out, 2*term.Truth(place > row)-1
+	out, step := c.out, 2*term.Truth(place > row)-1
 	cell.Copy(out, s[:c.stored])
 	for k := range r.columns {
 		fields := r.columns[k].fields
