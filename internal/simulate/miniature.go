@@ -93,7 +93,9 @@ func (s *shrinker) enlarge(small *world.State) (best *world.State) {
 	}
 	s.fuel = 2 * s.budget.cutting
 	for leader := range 3 {
-		try(s.imitated(small, leader))
+		copied := s.imitated(small, leader)
+		try(copied)
+		try(inTurn(copied, small))
 	}
 	for range 16 {
 		try(ScriptOf(small))
@@ -126,6 +128,31 @@ func (s *shrinker) imitated(small *world.State, leader int) (script Script) {
 		}
 	}
 	return script
+}
+
+// inTurn reorders an imitated run for a protocol that serves one agent at a time. The agents that the miniature lacks
+// wait until the one that they copy is done, and then each takes all of its steps.
+func inTurn(imitated Script, small *world.State) Script {
+	var own Script
+	var order [][2]model.AgentID
+	copies, done := map[[2]model.AgentID]Script{}, 0
+	for _, cue := range imitated {
+		var added [2]model.AgentID
+		copy(added[:], slices.DeleteFunc([]model.AgentID{cue.Agent, cue.Peer}, func(id model.AgentID) bool { return id == "" || small.Role(id) != nil }))
+		if added[0] == "" {
+			own = append(own, cue)
+			continue
+		}
+		if copies[added] == nil {
+			order = append(order, added)
+		}
+		copies[added], done = append(copies[added], cue), len(own)
+	}
+	script := slices.Clone(own[:done])
+	for _, added := range order {
+		script = append(script, copies[added]...)
+	}
+	return append(script, own[done:]...)
 }
 
 // recast gives the cue to two other agents, with its numbers moved up.

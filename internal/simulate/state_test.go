@@ -56,7 +56,7 @@ properties:
 func TestSagaWithTwentySuppliers(t *testing.T) {
 	j := known.Load(t, "../../examples/stateful/saga.yaml", "", "roles.supplier=20")
 	r := run(t, j, simulate.Options{Seed: 1, Share: 4})
-	for property, shortest := range map[string]int{"all_or_nothing": 7, "books_agree": 7} {
+	for property, shortest := range map[string]int{"all_or_nothing": 7, "books_agree": 7, "can_commit": 3*20 + 1} {
 		if o := outcome(t, r, property); o.Run == nil || o.Run.Len() != shortest {
 			t.Errorf("%s: want a run of %d steps, got %v", property, shortest, o.Run)
 		}
