@@ -3,7 +3,7 @@ package cli
 import (
 	"io"
 	"os"
-	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -38,25 +38,37 @@ func TestEachCommandHasExamplesThatParse(t *testing.T) {
 }
 
 func TestTheManualHasEachCommandAndFlag(t *testing.T) {
-	var reference, manual string
-	pages, _ := filepath.Glob("../../docs/*.md")
-	for _, page := range pages {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if manual += string(text); filepath.Base(page) == "cli.md" {
-			reference = string(text)
-		}
+	text, err := os.ReadFile("../../docs/cli.md")
+	if err != nil {
+		t.Fatal(err)
 	}
+	reference := string(text)
 	for _, cmd := range newRoot().Commands() {
 		if !strings.Contains(reference, "`"+cmd.CommandPath()) {
 			t.Errorf("docs/cli.md lacks `%s`", cmd.CommandPath())
 		}
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
-			if !strings.Contains(manual, "--"+f.Name) {
-				t.Errorf("no page in docs has --%s, of %s", f.Name, cmd.CommandPath())
+			if !strings.Contains(reference, "`--"+f.Name) {
+				t.Errorf("docs/cli.md lacks --%s, of %s", f.Name, cmd.CommandPath())
 			}
 		})
+	}
+}
+
+func TestTheManualHasEachJSONField(t *testing.T) {
+	reference, err := os.ReadFile("../../docs/cli.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range []reflect.Type{
+		reflect.TypeFor[jobLine](), reflect.TypeFor[propertyLine](), reflect.TypeFor[replayLine](), reflect.TypeFor[claimLine](),
+		reflect.TypeFor[foundRepairLine](), reflect.TypeFor[conformLine](), reflect.TypeFor[conversationLine](),
+	} {
+		for _, field := range reflect.VisibleFields(line) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name != "" && !strings.Contains(string(reference), "`"+name+"`") {
+				t.Errorf("docs/cli.md lacks `%s`, of %s", name, line.Name())
+			}
+		}
 	}
 }
