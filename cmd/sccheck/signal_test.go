@@ -115,3 +115,40 @@ func TestAClosedPipe(t *testing.T) {
 		must(t, err)
 	})
 }
+
+func TestASilentPipeDoesNotOutlastTheTimeout(t *testing.T) {
+	for _, command := range []string{"check", "stress", "show"} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			cmd := exec.CommandContext(t.Context(), "sccheck", command, "-", "--timeout=1ms")
+			_, err := cmd.StdinPipe()
+			must(t, err)
+			out, _ := cmd.CombinedOutput() // the exit code is judged below
+			if cmd.ProcessState.ExitCode() != 3 || string(out) != "stopped: the time ran out\n" {
+				t.Errorf("it ended with %v, and wrote %q", cmd.ProcessState, out)
+			}
+		})
+	}
+}
+
+func TestAnInterruptedSimulationLeavesNoGreenReport(t *testing.T) {
+	junit := filepath.Join(t.TempDir(), "junit.xml")
+	// The first job has no property, so its line comes at once.
+	cmd := exec.CommandContext(t.Context(), "sccheck", "simulate", "-", "contract-net", "--runs=1000000000", "--json", "--junit", junit)
+	cmd.Stdin = strings.NewReader("{sccheck: 1, roles: {a: 1, b: 1}, moves: {ping: {by: a, to: b}}, check: []}")
+	pipe, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	out := bufio.NewReader(pipe)
+	_, err = out.ReadString('\n')
+	must(t, err)
+	must(t, cmd.Process.Signal(syscall.SIGTERM))
+	_, err = io.Copy(io.Discard, out)
+	must(t, err)
+	must(t, cmd.Wait())
+	text, err := os.ReadFile(junit)
+	must(t, err)
+	if !strings.Contains(string(text), "<error") || strings.Contains(string(text), "<skipped") {
+		t.Errorf("the report is:\n%s", text)
+	}
+}

@@ -43,23 +43,27 @@ func (r *batchRun) stories(ctx context.Context, outcomes []props.Outcome) []stor
 
 	all := make([]story, len(outcomes))
 	for i, o := range outcomes {
-		if o.Run == nil {
-			continue
-		}
-		account, err := limit.Await(late, func() (explain.Account, error) {
-			return explain.PropertyContext(blaming, o.Run.Property, o.Run.End), nil
-		})
-		if err != nil {
-			all[i].account.Cause = unexplained(err)
-			all[i].gap = fmt.Sprintf("its run of %s was not explained, since %s", counted(o.Run.Len(), "step"), whyStopped(err))
-			continue
-		}
-		all[i], err = limit.Await(late, func() (story, error) { return r.illustrate(o.Run, account), nil })
-		if err != nil {
-			all[i] = story{account: account, gap: undrawn(account, "was not drawn, since "+whyStopped(err))}
+		if o.Run != nil {
+			all[i] = r.story(late, blaming, o.Run)
 		}
 	}
 	return all
+}
+
+// story tells a run until ctx ends. It looks for culprits only until blaming does.
+func (r *batchRun) story(ctx, blaming context.Context, run *trace.Run) story {
+	account, err := limit.Await(ctx, func() (explain.Account, error) {
+		return explain.PropertyContext(blaming, run.Property, run.End), nil
+	})
+	if err != nil {
+		gap := fmt.Sprintf("its run of %s was not explained, since %s", counted(run.Len(), "step"), whyStopped(err))
+		return story{account: explain.Account{Cause: unexplained(err)}, gap: gap}
+	}
+	s, err := limit.Await(ctx, func() (story, error) { return r.illustrate(run, account), nil })
+	if err != nil {
+		return story{account: account, gap: undrawn(account, "was not drawn, since "+whyStopped(err))}
+	}
+	return s
 }
 
 func unexplained(err error) string {

@@ -96,8 +96,9 @@ func weight(s *world.State) int {
 	return rereading(len(r.Proposals)+len(r.Replies)) + len(r.Image.Commitments)/32
 }
 
-// rereading is quadratic, since the literal model goes through a record's proposals for each reply in it.
-func rereading(entries int) int { return 1 + entries*entries/40 }
+// rereading rises steeply at first, to keep runs from going round a conversation. From then on it follows the cost of
+// a reply, for which the literal model goes through the record's proposals.
+func rereading(entries int) int { return 1 + min(entries*entries/40, 10+entries/32) }
 
 // tickCost is in sixteenths of a step. A tick is cheap, unless it has to try the moves that could forbid it.
 func tickCost(s *world.State) int {

@@ -63,7 +63,18 @@ func TestStepsWithManyWaysAreNotListed(t *testing.T) {
 }
 
 func TestStopsAtTheLimitOnMemory(t *testing.T) {
-	if r := run(t, known.Parse(t, pings), simulate.Options{Runs: 1 << 30, MaxMemory: 1 << 20}); !errors.Is(r.Stopped, limit.ErrMemory) {
-		t.Errorf("stopped by %v", r.Stopped)
+	r := run(t, known.Parse(t, pings), simulate.Options{Runs: 1 << 30, MaxMemory: 1 << 20})
+	cut := func(warning string) bool { return strings.HasPrefix(warning, "the runs were cut short by a limit") }
+	if !errors.Is(r.Stopped, limit.ErrMemory) || !slices.ContainsFunc(r.Warnings, cut) {
+		t.Errorf("stopped by %v, with the warnings %q", r.Stopped, r.Warnings)
+	}
+}
+
+func TestALongConversationIsFollowedToItsEnd(t *testing.T) {
+	j := known.Parse(t, pings, "commitments.c={debtor: b, creditor: a}", "check=[]", "network.delay=0",
+		"moves.ping={by: a, times: 150, say: propose adopt c within 2, when: sent(ping) == received(no)}",
+		"moves.no={by: b, on: ping, say: reject adopt c}", "properties.few.always=true")
+	if r := run(t, j, simulate.Options{Seed: 1}); len(r.Warnings) > 0 {
+		t.Errorf("the warnings are %q", r.Warnings)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/sysmem"
 	"github.com/sccheck/sccheck/job"
@@ -117,7 +118,11 @@ func (x *explorer) warnings() (all []string) {
 			all = append(all, fmt.Sprintf("the run for %s was not shrunk in full", t.property.Name))
 		}
 	}
-	if x.unfinished != nil && x.missing(anyKind) {
+	switch {
+	case !x.missing(anyKind):
+	case x.Stopped != nil:
+		all = append(all, fmt.Sprintf("the runs were cut short by a limit or a signal, when the longest had %s", english.Counted(x.deepest, "step")))
+	case x.unfinished != nil:
 		all = append(all, fmt.Sprintf("the longest run was cut short after %d steps, so a later fault would be missed; try more runs", x.unfinished.Len()))
 	}
 	if !x.ended && x.missing(needsEnd) {
