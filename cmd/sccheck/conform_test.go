@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -100,6 +101,9 @@ func TestConformLeavesNoProcess(t *testing.T) {
 			pipe := filepath.Join(dir, "alive")
 			must(t, syscall.Mkfifo(pipe, 0o600))
 			script := `trap "" INT TERM HUP; [ -p "$0" ] && exec 3>"$0" && rm "$0"; sleep 600 & `
+			if runtime.GOOS == "linux" { // and so does one that leaves their group
+				script += testenv.Need(t, "setsid") + " sleep 600 & "
+			}
 			if signal == 0 { // it comes to a verdict
 				script += `while read -r event; do echo {}; done; `
 			}

@@ -43,15 +43,16 @@ func (e *ExitError) Error() string { return e.How }
 
 // Process is a running command. One goroutine at a time may use it.
 type Process struct {
-	cmd     *exec.Cmd
-	pipes   []*os.File    // our ends: its standard input, output and error
-	input   *os.File      // its own end of its standard input, which keeps what it has not read
-	written chan struct{} // closed once the last line is in that pipe
-	answers chan []byte   // closed when its output ends, with flooded set before that
-	flooded bool
-	exited  chan struct{}
-	killed  chan struct{}
-	stderr  tail
+	cmd       *exec.Cmd
+	pipes     []*os.File    // our ends: its standard input, output and error
+	input     *os.File      // its own end of its standard input, which keeps what it has not read
+	written   chan struct{} // closed once the last line is in that pipe
+	answers   chan []byte   // closed when its output ends, with flooded set before that
+	flooded   bool
+	exited    chan struct{}
+	killed    chan struct{}
+	stderr    tail
+	offspring []*os.Process // noted while it lived, since they can leave its group
 }
 
 // Start runs a command in a process group of its own.
@@ -176,6 +177,7 @@ func (p *Process) Surplus(patient bool) (line []byte, found bool) {
 
 // HangUp closes the standard input, and gives the process a moment to exit by itself.
 func (p *Process) HangUp() {
+	p.noteOffspring()
 	_ = p.pipes[0].Close() // Kill closes it again
 	select {
 	case <-p.exited:
@@ -183,9 +185,22 @@ func (p *Process) HangUp() {
 	}
 }
 
-// Kill ends the process and its group at once, and waits for the process. It is called once.
+func (p *Process) noteOffspring() {
+	select {
+	case <-p.exited: // its id may be another's by now
+	default:
+		p.offspring = append(p.offspring, descendants(p.cmd.Process)...)
+	}
+}
+
+// Kill ends the process, its group and its offspring at once, and waits for the process. It is called once.
 func (p *Process) Kill() {
+	p.noteOffspring()
 	killGroup(p.cmd.Process)
+	for _, descendant := range p.offspring {
+		_ = descendant.Kill() // it fails if that has ended
+		_ = descendant.Release()
+	}
 	<-p.exited
 	close(p.killed)
 	select {

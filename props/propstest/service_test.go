@@ -163,11 +163,13 @@ func TestConformHeedsTheDeadline(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	blocking := func([]string) propstest.Agent { return &runner{onHear: func(propstest.Message) { <-release }} }
-	for left, want := range map[time.Duration]string{0: "the test's deadline came near", 5 * time.Second: "blocked in Receive for more than 1.2"} {
-		wantParts(t, faketest.Failure(t, func(fake testing.TB) {
+	conformWithin := func(left time.Duration) string {
+		return faketest.Failure(t, func(fake testing.TB) {
 			propstest.Conform(hurried{fake, left}, "testdata/errand.yaml", "runner", blocking, propstest.Out(t.TempDir()))
-		}), want)
+		})
 	}
+	wantParts(t, conformWithin(0), "the test's deadline came near")
+	wantParts(t, conformWithin(5*time.Second), "blocked in Receive for more than 1.2")
 }
 
 func TestConformWithinABubble(t *testing.T) {
