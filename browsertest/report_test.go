@@ -12,6 +12,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
+	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/chart/charttest"
 	"github.com/sccheck/sccheck/internal/report"
 	"github.com/sccheck/sccheck/internal/report/reporttest"
@@ -27,6 +28,7 @@ func TestReport(t *testing.T) {
 	b := startBrowser(t)
 	t.Run("verdicts", b.testVerdicts)
 	t.Run("first screen", func(t *testing.T) { inEachWindow(t, b.testFirstScreen) })
+	t.Run("one cause many times", b.testRepeatedCause)
 	t.Run("claims", func(t *testing.T) { inEachWindow(t, b.testClaims) })
 	t.Run("matrix", func(t *testing.T) { inEachWindow(t, b.testMatrix) })
 	t.Run("a wide matrix", func(t *testing.T) { inEachWindow(t, b.testWideMatrix) })
@@ -85,6 +87,17 @@ func (b *browser) testFirstScreen(t *testing.T, w window) {
 	b.wantText(t, ".overview code", "seen")
 	b.want(t, `unseen(".figures li, .overview :is(dt, li)")`, "")
 	b.want(t, "document.body.innerText.includes('`')", "false")
+}
+
+func (b *browser) testRepeatedCause(t *testing.T) {
+	section := report.Section{Job: "j"}
+	for i, cause := range strings.Fields("Lost. Late. Lost. Lost. Lost. Lost. Lost. Late.") {
+		run := &report.Run{Chart: chart.Chart{Caption: cause}}
+		section.Results = append(section.Results, report.Result{Name: fmt.Sprint("c", i), Verdict: report.Violated, Run: run})
+	}
+	b.open(t, report.Report{Sections: []report.Section{section}}, laptop)
+	b.wantText(t, ".overview li", "✗ c0: Lost. And 5 more with this cause: c2, c3, c4, c5, c6.,✗ c1: Late.,✗ c7: Late.")
+	b.want(t, `visible(".overview dd a")[1].hash`, "#job=j&property=c2")
 }
 
 func (b *browser) testClaims(t *testing.T, w window) {

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 )
 
 // A page is a report as the template reads it.
@@ -108,49 +106,6 @@ func (r Result) class() string {
 
 // single says whether the page has one result, which then needs no overview.
 func (p page) single() bool { return len(p.Sections) == 1 && len(p.Sections[0].Results) == 1 }
-
-// Troubled lists the sections in which not everything holds, the worst first.
-func (p page) Troubled() []*sectionView {
-	if p.Tabulate || p.single() {
-		return nil
-	}
-	troubled := slices.DeleteFunc(slices.Clone(p.Sections), func(s *sectionView) bool { return s.Standing() == Good })
-	slices.SortStableFunc(troubled, func(a, b *sectionView) int { return worseFirst(a.Standing(), b.Standing()) })
-	return troubled
-}
-
-// Troubled lists the section's results likewise.
-func (s *sectionView) Troubled() []*resultView {
-	troubled := slices.DeleteFunc(slices.Clone(s.Results), func(r *resultView) bool { return r.Standing() == Good })
-	slices.SortStableFunc(troubled, func(a, b *resultView) int { return worseFirst(a.Standing(), b.Standing()) })
-	return troubled
-}
-
-// ErrorLine is the start of the section's error.
-func (s *sectionView) ErrorLine() string { return firstSentence(s.Error) }
-
-// Gist is the first sentence of the cause, or else what is known without a run.
-func (r *resultView) Gist() string {
-	if r.Run != nil && r.Run.Chart.Caption != "" && r.Verdict != Holds {
-		label := r.Wording
-		if r.Section.Variant != "" && strings.HasPrefix(label, r.Section.Variant) {
-			label = "" // the heading says as much
-		}
-		return labelled(label, firstSentence(r.Run.Chart.Caption))
-	}
-	return labelled(r.Outcome(), firstSentence(cmp.Or(r.Claim, r.Detail)))
-}
-
-// labelled puts a label before a text, unless the text starts with it.
-func labelled(label, text string) string {
-	switch {
-	case text == "":
-		return label
-	case strings.HasPrefix(strings.ToLower(text), strings.ToLower(label)):
-		return text
-	}
-	return label + ": " + text
-}
 
 // A matrix sets a job's sections against its properties.
 type matrix struct {
