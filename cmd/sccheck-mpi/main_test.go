@@ -83,10 +83,12 @@ func TestExamplesGiveWhatSccheckGives(t *testing.T) {
 
 func TestTextAndExitCodesAreThoseOfSccheck(t *testing.T) {
 	stdin, _ := examples.Source("contract-net")
-	for status, args := range map[cli.Status][]string{
+	//exhaustive:ignore
+	commands := map[cli.Status][]string{
 		cli.Unexpected: {"check", "-", "--set", "expect={}", "--set", "roles.bidder=any", "--reduce", "none", "--workers", "2"},
 		cli.BadInput:   {"check", "missing.yaml", "-", "--variant", "punctual"},
-	} {
+	}
+	for status, args := range commands {
 		want, _ := plain(t, string(stdin), args...)
 		if want.status != status {
 			t.Fatalf("sccheck gave %+v", want)

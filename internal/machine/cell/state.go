@@ -23,6 +23,7 @@ func Copy(to, from State) {
 		return
 	}
 	to = to[:len(from)]
+	//lint:ignore S1001 the call of copy costs more than these few words
 	for i := 0; i < len(from); i++ {
 		to[i] = from[i]
 	}

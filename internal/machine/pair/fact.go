@@ -68,7 +68,8 @@ func (l *Link) counter(f Fact) (shared counter) {
 	for i := range l.offers {
 		o := &l.offers[i]
 		own := &o.counters[f.Side]
-		//exhaustive:ignore // the other kinds need no counter
+		// The other kinds need no counter.
+		//exhaustive:ignore
 		c := map[FactKind]*counter{Agreed: &own.agreed, Refused: &own.refused, Expired: &own.expired}[f.Kind]
 		if c == nil {
 			return 0

@@ -154,6 +154,7 @@ func (s *side) called(n name, entries set) (found set) {
 func (s *stepper) inOrder(record *side, match pfp.Match, r reply, candidates set, copies int) (entry, copy int) {
 	entry, nth := candidates.first(), 0
 	switch match {
+	case pfp.MatchOldest, pfp.MatchAny, pfp.MatchID, pfp.MatchDialogue:
 	case pfp.MatchNewest:
 		entry, nth = candidates.last(), copies-1
 	case pfp.MatchEarliestDeadline:

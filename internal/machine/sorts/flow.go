@@ -76,14 +76,14 @@ func (t *flowTracer) traceJob() {
 	}
 	t.traceMessages()
 	for _, r := range t.Rules {
-		t.rule, t.bound = r, map[expr.Slot]*flow{}
+		t.rule, t.bound = r, make(map[expr.Slot]*flow)
 		t.test(r.When)
 		for _, s := range r.Effects {
 			t.statement(s)
 		}
 	}
 	for index, p := range t.Job.Properties {
-		t.rule, t.bound = nil, map[expr.Slot]*flow{}
+		t.rule, t.bound = nil, make(map[expr.Slot]*flow)
 		for i, name := range p.For {
 			t.bound[expr.Slot(i)] = t.at(Site{PropertyBinding, index, i}, name.Values).flow
 		}

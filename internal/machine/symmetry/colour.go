@@ -42,9 +42,7 @@ func (p *piece) describe(value uint64, scratch []int) (members []int, hash uint6
 		return p.elements, search.Mix(value + p.seed)
 	}
 	held := &p.holds.Values[value&p.holds.Mask]
-	for _, e := range p.elements {
-		scratch = append(scratch, e)
-	}
+	scratch = append(scratch, p.elements...)
 	for i := range held.Elements {
 		scratch = append(scratch, held.Elements[i].Element)
 	}
@@ -117,22 +115,22 @@ func (c *Sorter) recolour(s cell.State) {
 
 // sortByColours takes a state that has its first colours.
 func (c *Sorter) sortByColours(s cell.State) cell.State {
-	tied, ties := c.rank()
+	_, ties := c.rank()
 	if ties > 0 {
 		c.collect(s)
 	}
 	for splits := 0; ties > 0; {
 		c.refine()
-		before := ties
-		tied, ties = c.rank()
-		if ties >= before {
+		tied, left := c.rank()
+		if left >= ties {
 			splits++
 			if splits > maxSplits {
 				break
 			}
 			c.colours[tied]++
-			tied, ties = c.rank()
+			_, left = c.rank()
 		}
+		ties = left
 	}
 	return c.Permute(s, c.Permutation())
 }

@@ -127,7 +127,8 @@ func ceilingBeside(op expr.Op, other expr.Expr) int {
 func (u Usage) noteQuery(q *expr.Query, ceiling int) {
 	u.Ceilings[q] = max(u.Ceilings[q], ceiling)
 	key := ReadKey{q.Subject, q.Holder.Role}
-	//exhaustive:ignore // the other functions read a pair, which keeps exact counts
+	// The other functions read a pair, which keeps exact counts.
+	//exhaustive:ignore
 	switch q.Func {
 	case expr.Sent, expr.Made:
 		u.MadeCeilings[key] = max(u.MadeCeilings[key], ceiling)
