@@ -35,16 +35,11 @@ func (l *lab) crossings(sort crossing) iter.Seq[Culprit] {
 }
 
 // decisionBehind is the step in which an agent enabled a later move of its own without telling anyone, or 0.
-func (l *lab) decisionBehind(e world.Event) (step int) {
+func (l *lab) decisionBehind(e world.Event) int {
 	if !isMove(e.Step) {
 		return 0
 	}
-	for _, f := range evidence.OfGuard(e).Facts {
-		if s := f.LastChange(l.states[e.Number-1]); s != nil {
-			step = max(step, s.Len())
-		}
-		l.spend(e.Number / 64)
-	}
+	step := l.enabledBy(e)
 	if d := l.event(step); step == 0 || !isMove(d.Step) || d.Step.Agent != e.Step.Agent || len(d.Sent) > 0 {
 		return 0
 	}

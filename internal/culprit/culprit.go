@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
@@ -56,6 +57,7 @@ type Culprit struct {
 	Pending world.Step
 
 	Behind   model.AgentID   // of a Timeout that came early only by the slower clock of this agent
+	Lapsed   expr.Expr       // of a Late message: the part of a guard of its addressee that time had made false, if any
 	Obstacle *world.Obstacle // to the move that would have acted on an Unhandled message; nil if one ran to no effect
 	Without  *Trial
 
@@ -153,6 +155,9 @@ func (l *lab) addsTo(culprits []Culprit, s Culprit) bool {
 		// Nobody was owed this message, so the crossing says as much as the timeout.
 		sending := l.event(s.Packet.Sent.Step)
 		return len(culprits) == 1 && sending.Move != nil && sending.Move.Urgency == job.Optional
+	case s.Kind == Timeout && culprits[0].Kind == Late && samePacket(culprits[0]):
+		// Its addressee had not only stopped listening when it came, but acted on the silence.
+		return len(culprits) == 1 && s.At < culprits[0].Steps[0]
 	case s.Kind == Unhandled:
 		return culprits[len(culprits)-1].Kind != Unhandled &&
 			slices.ContainsFunc(culprits, func(c Culprit) bool { return samePacket(c) || c.At == s.At })

@@ -90,16 +90,19 @@ func packetOf(e world.Event, u *model.Utterance) *world.Packet {
 func (l *lab) delays(yield func(Culprit) bool) {
 	for tick := range l.latestTicks {
 		for c := range l.pending(tick, "") {
-			lapses := c.Packet == nil && isMove(c.Pending) && l.states[tick].Obstacle(c.Pending) != nil
-			if (lapses || c.Packet != nil && l.outlived(*c.Packet, tick)) && !yield(l.late(c, tick)) {
+			if c.Packet != nil {
+				c.Lapsed = l.outlived(*c.Packet, tick)
+			}
+			putOff := c.Packet == nil && isMove(c.Pending) && l.states[tick].Obstacle(c.Pending) != nil
+			if (putOff || c.Lapsed != nil) && !yield(l.late(c, tick)) {
 				return
 			}
 		}
 	}
 }
 
-// outlived reports whether a tick made false a guard of a message's addressee that compares an age.
-func (l *lab) outlived(p world.Packet, tick int) bool {
+// outlived is the comparison of an age that a tick made false in a guard of a message's addressee, or nil.
+func (l *lab) outlived(p world.Packet, tick int) expr.Expr {
 	before, after := l.states[tick-1], l.states[tick]
 	frame := world.Frame{Bound: []int{after.Number(p.To), after.Number(p.From)}}
 	for _, m := range l.job().Moves {
@@ -108,11 +111,11 @@ func (l *lab) outlived(p world.Packet, tick int) bool {
 		}
 		for _, part := range expr.Conjuncts(m.When) {
 			if readsAge(part) && !readsData(part) && before.Eval(part, frame) != 0 && after.Eval(part, frame) == 0 {
-				return true
+				return part
 			}
 		}
 	}
-	return false
+	return nil
 }
 
 func readsAge(e expr.Expr) (found bool) {

@@ -123,6 +123,17 @@ func (l *lab) coming(step int) iter.Seq[world.Packet] {
 	}
 }
 
+// enabledBy is the last step to change what the guard of a step's move rested on, or 0.
+func (l *lab) enabledBy(e world.Event) (step int) {
+	for _, f := range evidence.OfGuard(e).Facts {
+		if s := f.LastChange(l.states[e.Number-1]); s != nil {
+			step = max(step, s.Len())
+		}
+		l.spend(e.Number / 64)
+	}
+	return step
+}
+
 // waitsForEnd reports whether the property is about what has yet to happen.
 func (l *lab) waitsForEnd() bool {
 	return l.property.Kind == job.Finally || l.property.Kind == job.Whenever

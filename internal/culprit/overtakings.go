@@ -2,7 +2,6 @@ package culprit
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/job"
@@ -18,51 +17,53 @@ func (l *lab) overtakings(causal bool) iter.Seq[Culprit] {
 			if !evidence.Arrives(e) || l.arrival(*e.Packet) != e.Number {
 				continue
 			}
-			for p := range l.coming(e.Number) {
-				c := Culprit{Kind: Overtaken, Steps: inOrder(e.Number, l.arrival(p)), At: e.Number, Packet: &p, edits: []edit{hurried(e.Number, p)}}
-				direct := p.To == e.Packet.To && p.Sent.Before(e.Packet.Sent)
-				if !direct && causal {
-					c.Packet = l.relayed(p, *e.Packet)
-				}
-				if (direct && l.leadsTo(p.From, p.Sent.Step, e.Packet.From, e.Packet.Sent.Step) == causal || !direct && causal && c.Packet != nil) && !yield(c) {
-					return
-				}
+			if !l.overtakenInFlight(e, causal, yield) || causal && !l.overtakenInQueue(e, yield) {
+				return
 			}
 		}
 	}
 }
 
-// relayed finds the message that a pending one passes on, or is about to be passed on as, if that set out for the
-// addressee of a later message before it and from the same source. It is nil if there is none.
-func (l *lab) relayed(pending, later world.Packet) *world.Packet {
-	if relay := l.event(l.arrival(pending)); pending.To != later.To && (sendsTo(relay, later.To) == nil || !passesOn(relay)) {
-		return nil
-	}
-	laters := l.forebears(later)
-	for _, earlier := range l.forebears(pending) {
-		if earlier.From == later.To || slices.ContainsFunc(laters, func(p world.Packet) bool { return p.Sent == earlier.Sent }) {
-			break
+// overtakenInFlight yields the messages on the network that the one which arrives in a step has left behind.
+func (l *lab) overtakenInFlight(e world.Event, causal bool, yield func(Culprit) bool) bool {
+	for p := range l.coming(e.Number) {
+		var earlier, lastLeg *world.Packet
+		if p.To == e.Packet.To && p.Sent.Before(e.Packet.Sent) {
+			if l.leadsTo(p.From, p.Sent.Step, e.Packet.From, e.Packet.Sent.Step) == causal {
+				earlier, lastLeg = &p, &p
+			}
+		} else if causal {
+			earlier, lastLeg = l.relayed(p, *e.Packet)
 		}
-		if slices.ContainsFunc(laters, func(p world.Packet) bool { return p.From == earlier.From && earlier.Sent.Before(p.Sent) }) {
-			return &earlier
+		if earlier != nil && !yield(overtaken(e, earlier, l.arrival(*lastLeg), hurried(e.Number, p))) {
+			return false
 		}
 	}
-	return nil
+	return true
 }
 
-// passesOn reports whether a step ran a handler that had nothing to decide, since its guard read no state.
-func passesOn(e world.Event) bool {
-	return evidence.Arrives(e) && e.Move != nil && len(evidence.OfGuard(e).Facts) == 0
+// overtakenInQueue yields those that it has left behind at another agent, which has yet to pass them on.
+func (l *lab) overtakenInQueue(e world.Event, yield func(Culprit) bool) bool {
+	l.spend(1)
+	for _, move := range enabledMoves(l.states[e.Number-1]) {
+		made := l.madeFrom(move, e.Number)
+		if len(made) == 0 || move.Agent == e.Packet.From {
+			continue
+		}
+		out := sendsTo(l.event(made[0]), e.Packet.To)
+		if out == nil || l.journey(*out).doomed() {
+			continue
+		}
+		earlier := l.firstAhead(l.forebears(*out, l.passedOn), []world.Packet{*e.Packet})
+		if earlier != nil && !yield(overtaken(e, earlier, l.arrival(*out), inserted(e.Number, move))) {
+			return false
+		}
+	}
+	return true
 }
 
-// forebears lists a message, the one whose handler sent it, and so on for a few hops.
-func (l *lab) forebears(p world.Packet) []world.Packet {
-	const hops = 3
-	line := []world.Packet{p}
-	for e := l.event(p.Sent.Step); passesOn(e) && len(line) <= hops; e = l.event(e.Packet.Sent.Step) {
-		line = append(line, *e.Packet)
-	}
-	return line
+func overtaken(first world.Event, earlier *world.Packet, second int, inTurn edit) Culprit {
+	return Culprit{Kind: Overtaken, Steps: inOrder(first.Number, second), At: first.Number, Packet: earlier, edits: []edit{inTurn}}
 }
 
 // arrival is the step in which a message first arrived, or 0.

@@ -62,8 +62,8 @@ func Gather(s *world.State, e expr.Expr, f world.Frame) *Evidence {
 // Partial reports whether there were too many facts to gather them all.
 func (ev *Evidence) Partial() bool { return len(ev.Facts) >= mostFacts }
 
-// addStatement adds what decides the actions that a statement takes, and their values.
-func (ev *Evidence) addStatement(s *expr.Statement, f world.Frame) {
+// addStatement adds what decides the actions that a statement takes, and the values of some of their operands.
+func (ev *Evidence) addStatement(s *expr.Statement, f world.Frame, operands func(expr.Action) []expr.Expr) {
 	frames := []world.Frame{f}
 	if s.For != nil {
 		frames = ev.bindings(*s.For, f)
@@ -77,7 +77,7 @@ func (ev *Evidence) addStatement(s *expr.Statement, f world.Frame) {
 			}
 		}
 		if action != nil {
-			ev.values(expr.Operands(action), f)
+			ev.values(operands(action), f)
 		}
 	}
 }

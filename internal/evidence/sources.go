@@ -15,12 +15,32 @@ import (
 func OfGuard(e world.Event) *Evidence { return Gather(e.Judged, e.Move.When, e.Frame) }
 
 // OfStatements gathers what the statements of a step's move went by. It reads all of them as the move found things.
-func OfStatements(e world.Event) *Evidence {
+func OfStatements(e world.Event) *Evidence { return ofStatements(e, expr.Operands) }
+
+// OfDecisions is like [OfStatements], but leaves out what a statement such as `n = n + 1` builds on. That decides nothing.
+func OfDecisions(e world.Event) *Evidence {
+	return ofStatements(e, func(action expr.Action) []expr.Expr {
+		if a, ok := action.(*expr.Assign); ok && reads(a.Value, a.Variable) {
+			return a.Index
+		}
+		return expr.Operands(action)
+	})
+}
+
+func ofStatements(e world.Event, operands func(expr.Action) []expr.Expr) *Evidence {
 	ev := New(e.Judged)
 	for _, statement := range e.Move.Then {
-		ev.addStatement(statement, e.Frame)
+		ev.addStatement(statement, e.Frame, operands)
 	}
 	return ev
+}
+
+func reads(e expr.Expr, variable int) (found bool) {
+	expr.Walk(e, func(e expr.Expr) {
+		cell, ok := e.(*expr.Cell)
+		found = found || ok && cell.Variable == variable
+	})
+	return found
 }
 
 // OfProperty gathers what decides a property at the end of a run that shows it. It is empty for those that are broken

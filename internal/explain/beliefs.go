@@ -51,12 +51,8 @@ func (t *teller) afterRace(c culprit.Culprit) (remarks []remark) {
 func (t *teller) wentBy(s *world.State, words func(*evidence.Evidence) string) remark {
 	e := s.Event()
 	if e.Move != nil {
-		if view := cmp.Or(words(evidence.OfGuard(e)), words(evidence.OfStatements(e))); view != "" {
-			effects := t.results(e)
-			if len(e.Sent) > 0 { // which say more than what it set
-				effects = t.sent(e)
-			}
-			return remark{fmt.Sprintf("%s %s%s, because %s", e.Step.Agent, t.did(e), effects, view), e.Number}
+		if view := cmp.Or(words(evidence.OfGuard(e)), words(evidence.OfDecisions(e))); view != "" {
+			return remark{fmt.Sprintf("%s %s%s, because %s", e.Step.Agent, t.did(e), t.mainResults(e), view), e.Number}
 		}
 	}
 	if e.Unhandled || evidence.Arrives(e) && culprit.Idle(e) {
@@ -80,7 +76,7 @@ func (t *teller) belief(c culprit.Culprit) string {
 	if c.Packet.To == e.Step.Agent {
 		news = c.Packet
 	}
-	for _, ev := range []*evidence.Evidence{evidence.OfGuard(e), evidence.OfStatements(e)} {
+	for _, ev := range []*evidence.Evidence{evidence.OfGuard(e), evidence.OfDecisions(e)} {
 		ev.Facts = where(ev.Facts, func(f evidence.Fact) bool { return !f.Is(expr.Received, expr.Expired) }) // these go without saying
 		if view, own := strings.CutPrefix(outdated(ev, judged(c.Without, c.At), e.Step.Agent), "it "); own {
 			return fmt.Sprintf("Not having received %s, %s still %s", t.label(*news), e.Step.Agent, view)
@@ -129,15 +125,22 @@ func (t *teller) departures(c culprit.Culprit) (decisions, results []remark) {
 		case e.Unhandled && other.Move != nil:
 			o := first(evidence.Blocked(t.states[n]), func(o *world.Obstacle) bool { return o.Move.Name == other.Move.Name })
 			decisions = append(decisions, t.dropped(e, outdated(evidence.OfObstacle(o), informed, agent)))
+		case c.Kind == culprit.Overtaken && fruitless(e) && len(changes(other)) > 0 && !culprit.Differs(e, other):
+			decisions = append(decisions, remark{fmt.Sprintf("%s %s to no effect, because it still had %s", agent, t.did(e), settings(other)), n})
 		case after != nil && len(effects) > 0 && !slices.Equal(effects, copyEffects(after)):
 			decisions = append(decisions, t.recorded(n))
 		case e.Move != nil && culprit.Differs(e, other):
-			if view := outdated(evidence.OfStatements(e), informed, agent); view != "" {
+			if view := outdated(evidence.OfDecisions(e), informed, agent); view != "" {
 				results = append(results, remark{fmt.Sprintf("%s %s%s, because %s", agent, t.did(e), t.results(e), view), n})
 			}
 		}
 	}
 	return decisions, results
+}
+
+// inTheWay says what kept a handler from running.
+func inTheWay(o *world.Obstacle) string {
+	return cmp.Or(at(o.During, past).about(o.Agent).evidence(evidence.OfObstacle(o)), obstacle(o, past, o.Agent))
 }
 
 func (t *teller) dropped(e world.Event, because string) remark {

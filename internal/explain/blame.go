@@ -16,6 +16,9 @@ import (
 // blame tells of the first culprit, names the others, and goes on to what came of it.
 func (t *teller) blame(culprits []culprit.Culprit) (story []string, marked []int) {
 	c, lead := culprits[0], t.lead(culprits[0])
+	if c.Kind == culprit.Crossed && t.crosser(c).Utterance != nil {
+		lead += ": each was sent before the other had arrived"
+	}
 	for _, a := range t.acts {
 		if c.Kind == culprit.Mismatched && a.step == c.At && a.Utterance == c.Packet.Utterance {
 			t.misfire(a.of)
@@ -94,10 +97,7 @@ func (t *teller) lead(c culprit.Culprit) string {
 	case culprit.Mismatched:
 		return fmt.Sprintf("%s and %s took %s to be about different things (step %d)", c.Packet.From, c.Packet.To, cite(c.Packet.Utterance), c.At)
 	case culprit.Silent:
-		if c.Pending.Handler != "" {
-			return fmt.Sprintf("%s chose not to run the optional handler %s%s (step %d)", c.Pending.Agent, c.Pending.Handler, t.trigger(t.event(c.At)), c.At)
-		}
-		return fmt.Sprintf("%s chose not to %s: that move is optional, and would have helped", c.Pending.Agent, t.making(c.Pending))
+		return t.silence(c)
 	}
 	panic(fmt.Sprintf("explain: no words for a culprit of kind %d", c.Kind))
 }
@@ -157,12 +157,16 @@ func (t *teller) timeout(c culprit.Culprit) string {
 }
 
 func (t *teller) crossing(c culprit.Culprit) string {
-	e, news := t.event(c.At), *c.Packet
-	out := first(e.Sent, func(p world.Packet) bool { return p.To == news.From })
-	if news.To == e.Step.Agent && out.Utterance != nil {
-		return fmt.Sprintf("%s crossed %s: each was sent before the other had arrived", t.mention(out), t.mention(news))
+	if out := t.crosser(c); out.Utterance != nil {
+		return fmt.Sprintf("%s crossed %s", t.mention(out), t.mention(*c.Packet))
 	}
+	e := t.event(c.At)
 	return fmt.Sprintf("%s %s while %s", e.Step.Agent, t.did(e), t.stillToCome(c, e.Step.Agent))
+}
+
+// crosser is the message that went the other way from the news of a crossing. It is zero if none did.
+func (t *teller) crosser(c culprit.Culprit) world.Packet {
+	return first(t.event(c.At).Sent, func(p world.Packet) bool { return p.From == c.Packet.To && p.To == c.Packet.From })
 }
 
 // stillToCome says what an agent did not wait for.
@@ -183,6 +187,9 @@ func (t *teller) lateness(c culprit.Culprit) string {
 		return fmt.Sprintf("%s missed its window by the clock of %s (step %d), which differs from %s's", t.mention(*c.Packet), c.Packet.To, c.At, c.Packet.From)
 	}
 	deadline := fmt.Sprintf("%s (step %d)", t.deadline(c.At), c.At)
+	if c.Lapsed != nil {
+		deadline = fmt.Sprintf("%s's guard %s became false at tick %d (step %d)", c.Packet.To, code(c.Lapsed), t.states[c.At].Tick(), c.At)
+	}
 	switch {
 	case c.Packet != nil && c.Steps[0] != c.At:
 		return fmt.Sprintf("%s reached %s too late, in step %d, after %s", t.mention(*c.Packet), c.Packet.To, c.Steps[0], deadline)

@@ -166,7 +166,7 @@ func TestCausesOfOwnProperties(t *testing.T) {
 			'bob.accepted(task)' is false at the end: bob does not hold task.`},
 		{"whenever, optional", "deal\nmoves.request.times=1\nproperties.p={whenever: bob.active(task), eventually: bob.cancelled(task)}", "p",
 			"say request, say agree, do finish", []int{2}, `
-			alice chose not to say release: that move is optional, and would have helped.
+			alice chose not to say release, although it could after step 2: that move is optional, and would have helped.
 			So bob never said thank.
 			'bob.active(task)' is true after step 2, but 'bob.cancelled(task)' is false from then on: bob has not cancelled task.`},
 		{"whenever, answered too late", "deal\nmoves.request.times=1\nmoves.thank.when=active(task)\nnetwork.order=fifo\n" +

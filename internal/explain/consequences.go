@@ -64,7 +64,7 @@ func (c chain) with(more ...remark) chain {
 func (t *teller) sequel(c culprit.Culprit, later []culprit.Culprit) chain {
 	var parts chain = each(later, func(c culprit.Culprit) remark {
 		if o := c.Obstacle; o != nil && o.Move.IsHandler() {
-			return t.dropped(t.event(c.At), cmp.Or(at(o.During, past).about(o.Agent).evidence(evidence.OfObstacle(o)), obstacle(o, past, o.Agent)))
+			return t.dropped(t.event(c.At), inTheWay(o))
 		}
 		if e := t.event(c.At); c.Kind == culprit.Unhandled && c.Obstacle == nil {
 			return t.dropped(e, at(e.Judged, past).about(e.Step.Agent).evidence(evidence.OfStatements(e)))
@@ -72,7 +72,7 @@ func (t *teller) sequel(c culprit.Culprit, later []culprit.Culprit) chain {
 		return remark{t.lead(c), c.At}
 	})
 	if c.Kind == culprit.Crash {
-		parts = parts.with(ends(t.amnesia(c.At))...)
+		parts = parts.with(ends(t.comeback(c))...)
 	}
 	if c.Kind == culprit.Duplicated && len(t.arrivals(c.Packet.Utterance)) > 1 {
 		parts = parts.with(t.repetition(t.arrivals(c.Packet.Utterance))...)
@@ -84,6 +84,9 @@ func (t *teller) sequel(c culprit.Culprit, later []culprit.Culprit) chain {
 	if len(later) == 0 && c.Kind != culprit.Unhandled && len(parts) < mostConsequences-1 { // the outcome needs room
 		parts = parts.with(ends(decisions)...)
 		parts = parts[:min(len(parts), mostConsequences-1)]
+	}
+	if t.waitsForEnd() && (c.Kind == culprit.Lost || c.Kind == culprit.Crash) {
+		parts = parts.with(t.vainRetry(c.At)...)
 	}
 	if len(parts) == 0 {
 		return results[:min(len(results), 1)]
@@ -177,7 +180,11 @@ func (t *teller) missed(c culprit.Culprit) []remark {
 	}
 	for _, s := range trial.History()[1:] {
 		if e := s.Event(); e.Move != nil && !seen[made{e.Step.Agent, e.Move.Name}] {
-			return []remark{{fmt.Sprintf("%s never %s %s", e.Step.Agent, verbFor(e.Move).past, t.object(e)), t.end.Len() + 1}}
+			text := fmt.Sprintf("%s never %s %s", e.Step.Agent, verbFor(e.Move).past, t.object(e))
+			if set := settings(e); set != "" {
+				text += ", which would have set " + set
+			}
+			return []remark{{text, t.end.Len() + 1}}
 		}
 	}
 	return nil

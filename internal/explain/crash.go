@@ -72,10 +72,11 @@ func (t *teller) interrupted(crash culprit.Culprit) world.Step {
 	return world.Step{}
 }
 
-// amnesia tells of the later steps of an agent that went by a value which its crash had reset, and of what it sent on
-// restarting.
-func (t *teller) amnesia(crash int) (remarks []remark) {
-	agent, seen := t.event(crash).Step.Agent, 0
+// comeback tells what an agent did after a crash: on restarting, by a value which the crash had reset, or as it went on
+// after a pause with the move that it had been about to make.
+func (t *teller) comeback(c culprit.Culprit) (remarks []remark) {
+	crash, agent, seen := c.At, t.event(c.At).Step.Agent, 0
+	interrupted := t.interrupted(c)
 	forgotten := func(ev *evidence.Evidence) string {
 		return at(ev.State, past).about(agent).facts(where(ev.Facts, func(f evidence.Fact) bool {
 			return f.ChangedBy(t.states[crash]) && f.LastChange(ev.State) == t.states[crash]
@@ -87,10 +88,15 @@ func (t *teller) amnesia(crash int) (remarks []remark) {
 			continue
 		}
 		seen++
-		if r := t.wentBy(s, forgotten); r.text != "" && (e.Move != nil || t.waitsForEnd()) {
+		resumes := e.Move != nil && e.Move.Name == interrupted.Move && e.Step.Peer == interrupted.Peer && s.Tick() > t.states[crash].Tick()
+		switch r := t.wentBy(s, forgotten); {
+		case r.text != "" && (e.Move != nil || t.waitsForEnd()):
 			remarks = append(remarks, r)
-		} else if e.Step.Kind == world.Restart && len(e.Sent) > 0 {
-			remarks = append(remarks, remark{fmt.Sprintf("%s %s%s", agent, t.did(e), t.sent(e)), e.Number})
+		case e.Step.Kind == world.Restart && len(e.Sent)+len(changes(e)) > 0:
+			remarks = append(remarks, remark{fmt.Sprintf("%s %s%s", agent, t.did(e), t.mainResults(e)), e.Number})
+		case resumes:
+			remarks = append(remarks, remark{fmt.Sprintf("%s %s only after its pause", agent, t.did(e)), e.Number})
+			interrupted = world.Step{}
 		}
 	}
 	return remarks

@@ -42,14 +42,33 @@ func pastOf(effect string) string {
 
 // results says what a move's statements changed and sent.
 func (t *teller) results(e world.Event) string {
-	set := each(changes(e), func(c chart.Change) string { return c.Name + " = " + c.New })
-	switch {
-	case culprit.Idle(e) && len(e.Move.Then) > 0:
+	switch set := settings(e); {
+	case set != "":
+		return ", which set " + set + t.sent(e)
+	case fruitless(e):
 		return " to no effect"
-	case len(set) == 0:
+	}
+	return t.sent(e)
+}
+
+// mainResults leaves out what a move set if it sent something, which says more.
+func (t *teller) mainResults(e world.Event) string {
+	if len(e.Sent) > 0 {
 		return t.sent(e)
 	}
-	return ", which set " + some(set) + t.sent(e)
+	return t.results(e)
+}
+
+// settings lists the new values of the cells that a step changed.
+func settings(e world.Event) string {
+	return some(each(changes(e), func(c chart.Change) string { return c.Name + " = " + c.New }))
+}
+
+// fruitless reports whether a step's move has statements, and they did nothing but write what was there already.
+func fruitless(e world.Event) bool {
+	changed := len(changes(e)) > 0
+	e.Changes = nil
+	return culprit.Idle(e) && len(e.Move.Then) > 0 && !changed
 }
 
 // sent says what a move's statements sent, unless [run.did] does.

@@ -38,13 +38,38 @@ func (t *teller) neglect(c culprit.Culprit) string {
 	return fmt.Sprintf("%s: %s could not %s, for %s", text, o.Agent, verb, obstacle(o, past, o.Agent))
 }
 
-// sentAgain reports whether a later message like this one has arrived or is on its way.
-func (r *run) sentAgain(p world.Packet) bool {
-	return slices.ContainsFunc(r.states[p.Sent.Step+1:], func(s *world.State) bool {
+// silence says which optional move was not made.
+func (t *teller) silence(c culprit.Culprit) string {
+	if c.Pending.Handler != "" {
+		return fmt.Sprintf("%s chose not to run the optional handler %s%s (step %d)", c.Pending.Agent, c.Pending.Handler, t.trigger(t.event(c.At)), c.At)
+	}
+	chance := ""
+	if c.At > 0 {
+		chance = fmt.Sprintf(", although it could after step %d", c.At)
+	}
+	return fmt.Sprintf("%s chose not to %s%s: that move is optional, and would have helped", c.Pending.Agent, t.making(c.Pending), chance)
+}
+
+// sendsLike reports whether one of the steps before some states sent a message like this one, which was not lost.
+func (r *run) sendsLike(states []*world.State, p world.Packet) bool {
+	return slices.ContainsFunc(states, func(s *world.State) bool {
 		return slices.ContainsFunc(s.Event().Sent, func(q world.Packet) bool {
 			return q.From == p.From && q.To == p.To && r.label(q) == r.label(p) && r.loss(q.Utterance) == 0
 		})
 	})
+}
+
+// vainRetry tells of the first message that was sent again after a mishap, and found no handler enabled.
+func (t *teller) vainRetry(mishap int) []remark {
+	for _, s := range t.states[mishap+1:] {
+		e := s.Event()
+		if e.Unhandled && e.Packet.Sent.Step > mishap && t.sendsLike(t.states[:mishap], *e.Packet) {
+			if blocked := evidence.Blocked(s); len(blocked) > 0 {
+				return []remark{t.dropped(e, inTheWay(blocked[0]))}
+			}
+		}
+	}
+	return nil
 }
 
 // notRepeated says why a message that never arrived was not sent again, if the move that sent it is out of `times`.
@@ -53,7 +78,7 @@ func (t *teller) notRepeated(c culprit.Culprit) {
 	if c.Kind == culprit.Crash {
 		packet = t.event(first(culprit.OutageOf(t.states, c.At).Vanished, func(int) bool { return true })).Packet
 	}
-	if packet == nil || t.sentAgain(*packet) {
+	if packet == nil || t.sendsLike(t.states[packet.Sent.Step+1:], *packet) {
 		return
 	}
 	if e := t.event(packet.Sent.Step); e.Move != nil && !e.Move.IsHandler() {
