@@ -57,10 +57,10 @@ type checker struct {
 	linked map[[2]int]bool // the pairs of roles that have something between them
 	pairs  int             // and the number of pairs of their agents
 
-	messages      map[string]*Message
-	declared      []declaration // every name, for the rules on which must differ
-	badDefinition bool          // so that looking one up would only give noise
-	unsound       bool          // a definition or a domain is in error, and the same goes for reading expressions
+	messages       map[string]*Message
+	declared       []declaration // every name, for the rules on which must differ
+	badDefinition  bool          // a definition is in error, so that looking one up would only give noise
+	badDeclaration bool          // any name or domain is in error, so that reading an expression would only give noise
 }
 
 // keyed is an entry of a section, with its fields.

@@ -40,7 +40,7 @@ func (c *checker) keys(n *yamldoc.Node) []Field {
 	for i, key := range keys {
 		if key.Domain.Kind == expr.Agents {
 			c.Errorf(n.Pairs[i].Value, "a key cannot be a role: each pair of agents has its own commitment already")
-			c.unsound = true
+			c.badDeclaration = true
 		}
 	}
 	if combinations(keys, maxKeyed) > maxKeyed {
@@ -87,7 +87,7 @@ func (c *checker) condition(k *Commitment, n *yamldoc.Node, key string) (message
 func (c *checker) keyFields(k *Commitment, m *Message, n *yamldoc.Node) {
 	for _, key := range k.Terms.Keys {
 		i := expr.FindField(m.With, key.Name)
-		if i < 0 || c.unsound {
+		if i < 0 || c.badDeclaration {
 			continue
 		}
 		if d := m.With[i].Domain; d.Kind != key.Domain.Kind && !(d.Numeric() && key.Domain.Numeric()) {

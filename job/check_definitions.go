@@ -35,7 +35,7 @@ func (c *checker) definitions(n *yamldoc.Node) {
 			c.declare(p.Key, parameter, aBoundName, nil)
 		}
 	}
-	order, circle := sorted(len(all.Items), func(i int) (uses []int) {
+	order, circle := topological(len(all.Items), func(i int) (uses []int) {
 		used, bound := expr.Uses(all.Items[i].entry.Value.Text)
 		for _, w := range bound {
 			c.declare(all.Items[i].entry.Value, w.Text, aBoundName, nil)
@@ -49,7 +49,7 @@ func (c *checker) definitions(n *yamldoc.Node) {
 	})
 	if circle != nil {
 		c.Errorf(all.Items[circle[0]].entry.Key, "definitions cannot use each other in a circle: %s",
-			around(circle, all.Names, " uses "))
+			describeCircle(circle, all.Names, " uses "))
 	}
 	for _, i := range order {
 		if !c.Full() {
@@ -57,7 +57,7 @@ func (c *checker) definitions(n *yamldoc.Node) {
 		}
 	}
 	c.badDefinition = len(c.Errors()) > before
-	c.unsound = c.badDefinition
+	c.badDeclaration = c.badDefinition
 }
 
 func (c *checker) define(name string, d definition) {

@@ -16,7 +16,7 @@ func (c *checker) domain(n *yamldoc.Node, what string) *Domain {
 		c.report(n, errs)
 	}
 	if d == nil {
-		c.unsound = true
+		c.badDeclaration = true
 		return &Domain{}
 	}
 	return d
@@ -75,7 +75,7 @@ func (c *checker) literal(text string, d *Domain) (value int, ok bool) {
 // with reads the fields of a message, the parameters of a move or the keys of a commitment.
 func (c *checker) with(n *yamldoc.Node, kind nameKind, of *Role) (fields []Field) {
 	pairs, ok := c.limited(n, "with", string(kind)+"s", maxFields)
-	c.unsound = c.unsound || !ok
+	c.badDeclaration = c.badDeclaration || !ok
 	for _, p := range pairs {
 		if c.name(p.Key, string(kind)) {
 			c.declare(p.Key, p.Key.Text, kind, of)

@@ -29,7 +29,7 @@ func (c *checker) handlers(entries []keyed) {
 		}
 		m.On = c.message(on, "on")
 		if m.On == nil {
-			c.unsound = true
+			c.badDeclaration = true
 		} else if c.messageHandler(m, e) {
 			m.To = m.On.From
 			c.scope.Moves.Items[i].Parties[1] = c.index(m.To)

@@ -35,7 +35,7 @@ func (c *checker) movesAndMessages(moves, messages *yamldoc.Node) (entries []key
 		if c.scope.Moves.Has(p.Key.Text) {
 			c.Errorf(p.Key, "%s is also a move, and moves and messages share their names: rename one",
 				yamldoc.Quote(p.Key.Text))
-			c.unsound = true
+			c.badDeclaration = true
 		}
 		c.declareMessage(keyed{p.Key, c.entry(messages, p, "message", messageKeys, "from", "to")})
 	}
@@ -83,7 +83,7 @@ func (c *checker) move(e keyed) *Move {
 	m.With = c.with(fields["with"], aParameter, m.By)
 	if combinations(m.With, maxChoices) > maxChoices {
 		c.Errorf(fields["with"], "these parameters have more than the limit of %d combinations", maxChoices)
-		c.unsound = true
+		c.badDeclaration = true
 	}
 	s, ok := &speech{"move", m.By, m.To, m.With}, true
 	switch say, do, peer := fields["say"], fields["do"], fields["peer"]; {
@@ -123,7 +123,7 @@ func (c *checker) behaviour(m *Move, e keyed) {
 		mover.Handles = m.On.Name
 	}
 	m.When = &expr.Number{Source: "true", Value: 1}
-	if text, ok := c.Text(e.fields["when"], "when"); ok && !c.Full() && !c.unsound {
+	if text, ok := c.Text(e.fields["when"], "when"); ok && !c.Full() && !c.badDeclaration {
 		var errs []expr.Error
 		m.When, errs = c.scope.Guard(text, mover)
 		c.report(e.fields["when"], errs)
@@ -156,7 +156,7 @@ func (c *checker) statements(n *yamldoc.Node, mover expr.Mover) (list []Statemen
 	for _, item := range items {
 		if item.Kind == yamldoc.Map && len(item.Pairs) > 0 {
 			c.Errorf(item, "a statement is text, such as `%.60s = VALUE`, not `key: value`", item.Pairs[0].Key.Text)
-		} else if text, ok := c.Text(item, "a statement"); ok && !c.Full() && !c.unsound {
+		} else if text, ok := c.Text(item, "a statement"); ok && !c.Full() && !c.badDeclaration {
 			statement, errs := c.scope.Statement(text, mover)
 			c.report(item, errs)
 			if errs == nil {

@@ -50,7 +50,7 @@ func (c *checker) distinctNames() {
 		if clash != "" {
 			c.ErrorfAt(d.node, strings.Index(d.node.Text, d.name), "%s is %s, and cannot also name a %s",
 				yamldoc.Quote(d.name), clash, d.kind)
-			c.unsound = true
+			c.badDeclaration = true
 		}
 	}
 }

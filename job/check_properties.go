@@ -25,7 +25,7 @@ func (c *checker) properties(root *yamldoc.Node, fields map[string]*yamldoc.Node
 	}
 	c.checkStatements()
 	switch {
-	case !ok || c.unsound:
+	case !ok || c.badDeclaration:
 		fields["expect"] = nil // what it may name is not known
 	case len(own) > 0 || slices.ContainsFunc(c.Properties, func(p *Property) bool { return p.Kind != InRange }):
 	case check != nil:
@@ -112,7 +112,7 @@ func (c *checker) property(entry yamldoc.Pair) *Property {
 	}
 	fields := c.fields(entry.Value, what, propertyKeys)
 	for _, n := range yamldoc.OneOrMore(fields["for"]) {
-		if text, ok := c.Text(n, "for"); ok && !c.Full() && !c.unsound {
+		if text, ok := c.Text(n, "for"); ok && !c.Full() && !c.badDeclaration {
 			var errs []expr.Error
 			p.For, errs = c.scope.Bindings(text, p.For)
 			c.report(n, errs)
@@ -146,7 +146,7 @@ func (c *checker) property(entry yamldoc.Pair) *Property {
 
 func (c *checker) body(n *yamldoc.Node, what string, bindings []Binding) Expression {
 	text, ok := c.Text(n, what)
-	if !ok || c.Full() || c.unsound {
+	if !ok || c.Full() || c.badDeclaration {
 		return nil
 	}
 	e, errs := c.scope.Property(text, bindings)

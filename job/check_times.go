@@ -41,7 +41,7 @@ func (c *checker) finite(entries []keyed) {
 			}
 		}
 	}
-	_, circle := sorted(len(c.Moves), func(i int) (next []int) {
+	_, circle := topological(len(c.Moves), func(i int) (next []int) {
 		proposed := map[*Commitment]bool{}
 		for _, message := range c.sends(c.Moves[i]) {
 			next = append(next, handlers[message]...)
@@ -56,7 +56,7 @@ func (c *checker) finite(entries []keyed) {
 	})
 	if circle != nil {
 		c.Errorf(entries[circle[0]].key, "a run could go on for ever, since %s: give one of these moves a `times`",
-			around(circle, c.scope.Moves.Names, " leads to "))
+			describeCircle(circle, c.scope.Moves.Names, " leads to "))
 	}
 }
 

@@ -192,7 +192,7 @@ func (p *phrase) key(declared Field) Key {
 	key := Key{Field: expr.FindField(p.speech.fields, w.Text), Text: w.Text}
 	value, fits := p.c.literal(w.Text, d)
 	switch {
-	case p.c.unsound || p.peek() == ".":
+	case p.c.badDeclaration || p.peek() == ".":
 	case key.Field >= 0:
 		if own := p.speech.fields[key.Field].Domain; !d.Covers(own) {
 			p.fail(w, "%s is in %.80s, which does not fit the key %.60s, in %.80s", w, own, declared.Name, d)

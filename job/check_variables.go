@@ -37,7 +37,7 @@ func (c *checker) variables(n *yamldoc.Node) {
 			c.Variables = append(c.Variables, v)
 		}
 	}
-	c.unsound = c.unsound || len(c.Errors()) > before
+	c.badDeclaration = c.badDeclaration || len(c.Errors()) > before
 }
 
 // variable gives nil if the key is in error.
@@ -82,7 +82,7 @@ func (c *checker) variable(r *Role, p yamldoc.Pair) *Variable {
 
 func (c *checker) start(n *yamldoc.Node, d *Domain) int {
 	text, ok := c.Text(n, "start")
-	if !ok || c.unsound {
+	if !ok || c.badDeclaration {
 		return d.At(0)
 	}
 	value, ok := c.literal(text, d)

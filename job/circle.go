@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// sorted orders the numbers below n so that each follows all that it leads to. If some lead to each other in a circle,
+// topological orders the numbers below n so that each follows all that it leads to. If some lead to each other in a circle,
 // it gives those instead.
-func sorted(n int, leadsTo func(int) []int) (order, circle []int) {
+func topological(n int, leadsTo func(int) []int) (order, circle []int) {
 	var path []int
 	onPath, done := make([]bool, n), make([]bool, n)
 	var visit func(int)
@@ -36,8 +36,8 @@ func sorted(n int, leadsTo func(int) []int) (order, circle []int) {
 	return order, nil
 }
 
-// around names the members of a circle, and the first again.
-func around(circle []int, names []string, link string) string {
+// describeCircle names the members of a circle, and the first again.
+func describeCircle(circle []int, names []string, link string) string {
 	var words []string
 	for _, i := range append(circle, circle[0]) {
 		words = append(words, names[i])

@@ -60,6 +60,18 @@ type Crash struct {
 	Forever     bool          // there is no restart, and Down is Unlimited
 }
 
+// Forgets names the variables and commitments that do not survive, as a job lists them.
+func (c *Crash) Forgets() []string {
+	var names []string
+	for _, v := range c.Variables {
+		names = append(names, v.Name)
+	}
+	for _, commitment := range c.Commitments {
+		names = appendOnce(names, commitment.Name)
+	}
+	return names
+}
+
 // Commitment has one instance for each pair of agents of its two roles, and each combination of its keys.
 type Commitment struct {
 	Name             string
@@ -74,6 +86,16 @@ type Terms struct {
 	Keys     []Field
 	If, Then []*Message // any one of which detaches, or performs, the commitment
 	Within   model.Tick // or Unlimited
+}
+
+// Message is something that an agent of role From can say to one of role To.
+type Message struct {
+	Name     string
+	From, To *Role
+	With     []Field
+	Say      []Token
+	Reliable bool  // it is never lost or duplicated
+	Move     *Move // the only move that sends it, and has its name; nil for an entry of `messages`
 }
 
 // Move is something that an agent of role By may do, toward an agent of role To if it has a peer.

@@ -1,8 +1,6 @@
 package job
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // String gives the token as a job writes it, such as `counter adopt task with adopt smaller within 1..2`.
 func (t Token) String() string {

@@ -139,7 +139,7 @@ func (d *decoder) step(j *job.Job, n *yamldoc.Node, what string) world.Step {
 }
 
 func (d *decoder) parameters(m *job.Move, n *yamldoc.Node) (values []int) {
-	fields := d.fields(n, "the parameters of "+m.Name, list(m.With, func(f job.Field) string { return f.Name }))
+	fields := d.fields(n, "the parameters of "+m.Name, expr.FieldNames(m.With))
 	for _, f := range m.With {
 		text, written := d.Text(fields[f.Name], f.Name)
 		value, fits := f.Domain.Parse(text)

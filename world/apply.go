@@ -66,7 +66,7 @@ func (t *transition) open() *Obstacle {
 	case Deliver, Duplicate, Lose:
 		return t.arrive()
 	case Ask, Tell:
-		return t.pay()
+		return t.sendOwed()
 	case Crash:
 		return t.crash()
 	case Restart:

@@ -30,25 +30,6 @@ type cast struct {
 	reads rule.Places  // of all moves and properties
 }
 
-type agent struct {
-	id        model.AgentID
-	role      *job.Role
-	roleIndex int
-	number    int // in its role
-	index     int // among all agents
-	peers     []model.AgentID
-	links     map[*agent]link
-}
-
-// link locates the record that an agent keeps for a peer.
-type link struct{ pair, side int }
-
-// turn is a move as one agent may make it toward one peer, which is nil if the move has none.
-type turn struct {
-	*rule.Rule
-	agent, peer *agent
-}
-
 // ageLimit says how long the age of a move or a message runs.
 type ageLimit struct {
 	subject int
@@ -77,13 +58,7 @@ func newCast(j *job.Job) *cast {
 			c.eachPair(m.From, m.To, c.connect)
 		}
 	}
-	for _, p := range j.Properties {
-		for _, e := range []expr.Expr{p.Body, p.Eventually} {
-			if e != nil {
-				c.reads = append(c.reads, c.program.Reads(e)...)
-			}
-		}
-	}
+	c.reads = c.program.AllReads()
 	return c
 }
 
@@ -114,7 +89,7 @@ func (c *cast) addCommitment(commitment *job.Commitment) {
 }
 
 func (c *cast) addRule(r *rule.Rule) {
-	c.rules[r.Name], c.reads = r, append(c.reads, r.Reads...)
+	c.rules[r.Name] = r
 	if r.To != nil {
 		c.eachPair(r.By, r.To, c.connect)
 	}
@@ -179,81 +154,6 @@ func (c *cast) startLocal(role *job.Role) *local {
 		}
 	}
 	return l
-}
-
-// turn finds a move of an agent toward a peer, by their names.
-func (c *cast) turn(move string, agentID, peerID model.AgentID) (turn, *Obstacle) {
-	t := turn{c.rules[move], c.byID[agentID], c.byID[peerID]}
-	switch {
-	case t.agent == nil:
-		return t, malformed("the job has no agent %q", agentID)
-	case t.peer == nil && peerID != "":
-		return t, malformed("the job has no agent %q", peerID)
-	case t.Rule == nil:
-		return t, malformed("the job has no move %q", move)
-	case t.agent == t.peer:
-		return t, malformed("an agent is never its own peer")
-	case t.By != t.agent.role || t.Peer != t.peer.roleOrNone():
-		return t, t.misused()
-	}
-	return t, nil
-}
-
-// misused says what the move is, for a step that takes it for something else.
-func (t turn) misused() *Obstacle {
-	switch {
-	case t.On != nil:
-		return malformed("the move is how %s handles %s", t.By.Name, t.On.Name)
-	case t.OnRestart:
-		return malformed("the move is how %s handles a restart", t.By.Name)
-	case t.To == nil:
-		return malformed("the move is an act by %s, and has no peer", t.By.Name)
-	case t.step().Kind == Act:
-		return malformed("the move is an act by %s toward %s", t.By.Name, t.To.Name)
-	}
-	return malformed("the move is a %s by %s toward %s", t.step().Kind, t.By.Name, t.To.Name)
-}
-
-func (t turn) step() Step {
-	step := Step{Kind: Act, Agent: t.agent.id, Peer: t.peer.name(), Move: t.Name}
-	switch {
-	case t.Message != nil:
-		step.Kind = Say
-	case t.Do != nil:
-		step.Kind = Do
-	}
-	return step
-}
-
-// The next four take nil for no agent.
-
-func (a *agent) knows(b *agent) bool {
-	if a == nil {
-		return false
-	}
-	_, linked := a.links[b]
-	return linked
-}
-
-func (a *agent) name() model.AgentID {
-	if a == nil {
-		return ""
-	}
-	return a.id
-}
-
-func (a *agent) value() int {
-	if a == nil {
-		return expr.NoAgent
-	}
-	return a.number
-}
-
-func (a *agent) roleOrNone() int {
-	if a == nil {
-		return expr.NoRole
-	}
-	return a.roleIndex
 }
 
 func domains(fields []job.Field) []*job.Domain {

@@ -8,8 +8,8 @@ import (
 	"github.com/sccheck/sccheck/model"
 )
 
-// askedToFail finds the agent of a crash or a restart.
-func (t *transition) askedToFail() (*agent, *Obstacle) {
+// askedAgent finds the agent of a crash or a restart.
+func (t *transition) askedAgent() (*agent, *Obstacle) {
 	a := t.to.cast.byID[t.asked.Agent]
 	switch {
 	case a == nil:
@@ -22,7 +22,7 @@ func (t *transition) askedToFail() (*agent, *Obstacle) {
 }
 
 func (t *transition) crash() *Obstacle {
-	a, obstacle := t.askedToFail()
+	a, obstacle := t.askedAgent()
 	switch {
 	case obstacle != nil:
 		return obstacle
@@ -72,7 +72,7 @@ func (t *transition) forgetCopies(a, peer *agent) {
 }
 
 func (t *transition) restart() *Obstacle {
-	a, obstacle := t.askedToFail()
+	a, obstacle := t.askedAgent()
 	switch {
 	case obstacle != nil:
 		return obstacle

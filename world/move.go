@@ -8,11 +8,6 @@ import (
 	"github.com/sccheck/sccheck/job"
 )
 
-// frame is what the names in a move's guard and statements stand for.
-func (t turn) frame(parameters, incoming []int) Frame {
-	return Frame{Bound: []int{t.agent.number, t.peer.value()}, Parameters: parameters, Incoming: incoming}
-}
-
 // barred reports whether a move cannot be made whatever its parameters are.
 func (s *State) barred(t turn) (ObstacleKind, bool) {
 	if s.locals[t.agent.index].down {

@@ -89,8 +89,8 @@ func (t *transition) choose(witness *agent, h *pfp.Handling) *Obstacle {
 	return nil
 }
 
-// pay sends an ask or a tell that the agent owes.
-func (t *transition) pay() *Obstacle {
+// sendOwed sends an ask or a tell that the agent owes.
+func (t *transition) sendOwed() *Obstacle {
 	agent, peer, obstacle := t.askedPair()
 	if obstacle != nil {
 		return obstacle

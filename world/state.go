@@ -84,7 +84,7 @@ func Start(j *job.Job) (*State, error) {
 			s.locals = append(s.locals, start)
 		}
 	}
-	s.monitor()
+	s.updateWaits()
 	return s, nil
 }
 
@@ -118,10 +118,8 @@ func (s *State) History() []*State {
 // Agents names all agents, role by role.
 func (s *State) Agents() []model.AgentID {
 	var ids []model.AgentID
-	for _, agents := range s.cast.roles {
-		for _, a := range agents {
-			ids = append(ids, a.id)
-		}
+	for a := range s.cast.everyone() {
+		ids = append(ids, a.id)
 	}
 	return ids
 }

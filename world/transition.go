@@ -54,7 +54,7 @@ func (t *transition) snapshot() *State {
 
 func (t *transition) finish() *State {
 	if t.to.event.Overflow == nil {
-		t.to.monitor()
+		t.to.updateWaits()
 	}
 	return t.to
 }

@@ -27,8 +27,8 @@ func (s *State) Waiting(p *job.Property) []Wait {
 	return waits
 }
 
-// monitor brings the waits up to date with a new state.
-func (s *State) monitor() {
+// updateWaits brings the waits up to date with a new state.
+func (s *State) updateWaits() {
 	before := s.waiting
 	s.waiting = nil
 	for _, p := range s.Job().Properties {

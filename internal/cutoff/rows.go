@@ -7,7 +7,6 @@ import (
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/rule"
 	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/model"
 )
 
 // The functions of this file each name something that would let the removal of an agent change the state of those that
@@ -122,14 +121,10 @@ func (a analysis) hangsOnOthers(r *rule.Rule) bool {
 	for _, s := range r.Effects {
 		for _, action := range s.Actions() {
 			spreads = spreads || a.spreads(s, action)
-			if send, sends := action.(*expr.Send); sends && spreads && slices.ContainsFunc(a.Messages[send.Message].Say, canBeUnsayable) {
+			if send, sends := action.(*expr.Send); sends && spreads && a.Messages[send.Message].Fallible() {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func canBeUnsayable(t job.Token) bool {
-	return t.Reply != nil || t.Proposal != nil && t.Proposal.Operation.Kind == model.Discharge
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
-	"github.com/sccheck/sccheck/model"
 )
 
 // Place is a part of an agent's state, whatever the peer, the cell or the keys.
@@ -32,7 +31,7 @@ const (
 	Network                    // all that is in flight; it has no subject
 )
 
-// Places is a set of places, in order of first mention.
+// Places is a set of places.
 type Places []Place
 
 // Has reports whether the set has a place.
@@ -50,6 +49,22 @@ func (s *Places) add(kind PlaceKind, subject int) {
 func (p *Program) Reads(e expr.Expr) Places {
 	var reads Places
 	p.addReads(&reads, e)
+	return reads
+}
+
+// AllReads gives the places that any rule or property reads.
+func (p *Program) AllReads() Places {
+	var reads Places
+	for _, r := range p.Rules {
+		reads = append(reads, r.Reads...)
+	}
+	for _, property := range p.Job.Properties {
+		for _, e := range []expr.Expr{property.Body, property.Eventually} {
+			if e != nil {
+				reads = append(reads, p.Reads(e)...)
+			}
+		}
+	}
 	return reads
 }
 
@@ -94,8 +109,8 @@ func (p *Program) addQuery(reads *Places, q *expr.Query) {
 	}
 }
 
-// Witnessing gives the places that an agent reads and writes when it says or hears a message, counts aside.
-func (p *Program) Witnessing(m *Message) (reads, writes Places) {
+// witnessing gives the places that an agent reads and writes when it says or hears a message, counts aside.
+func (p *Program) witnessing(m *Message) (reads, writes Places) {
 	both := func(kind PlaceKind, c *job.Commitment) {
 		reads.add(kind, p.Commitment(c))
 		writes.add(kind, p.Commitment(c))
@@ -149,10 +164,8 @@ func (p *Program) addAction(r *Rule, a expr.Action) {
 	case *expr.Assign:
 		r.Writes.add(Variable, a.Variable)
 	case *expr.Send:
-		r.Fallible = r.Fallible || slices.ContainsFunc(p.Messages[a.Message].Say, func(t job.Token) bool {
-			return t.Reply != nil || t.Proposal != nil && t.Proposal.Operation.Kind == model.Discharge
-		})
-		reads, writes := p.Witnessing(p.Messages[a.Message])
+		r.Fallible = r.Fallible || p.Messages[a.Message].Fallible()
+		reads, writes := p.witnessing(p.Messages[a.Message])
 		for _, place := range reads {
 			r.Reads.add(place.Kind, place.Subject)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/job"
+	"github.com/sccheck/sccheck/model"
 )
 
 // Program is a job as rules. Roles, variables and commitments are known by their index in the job.
@@ -53,6 +54,13 @@ type Message struct {
 	Sender, Receiver int // roles
 	Handlers         []*Rule
 	Sightings        []Sighting
+}
+
+// Fallible reports whether the message can be impossible to say: it has a reply, or proposes a discharge.
+func (m *Message) Fallible() bool {
+	return slices.ContainsFunc(m.Say, func(t job.Token) bool {
+		return t.Reply != nil || t.Proposal != nil && t.Proposal.Operation.Kind == model.Discharge
+	})
 }
 
 // Sighting is a message's bearing on a commitment whose `if` or `then` names it.

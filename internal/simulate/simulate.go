@@ -136,10 +136,10 @@ func needsEnd(p *job.Property) bool {
 	return p.Kind == job.Finally || p.Kind == job.Whenever && !p.Timed
 }
 
-// Must is for applying a step that the state itself has listed, which cannot fail.
+// Must is for starting a job whose roles all have a count, which cannot fail.
 func Must(s *world.State, err error) *world.State {
 	if err != nil {
-		panic("the model refuses a step that it listed: " + err.Error())
+		panic(err)
 	}
 	return s
 }

@@ -59,17 +59,7 @@ func newSketcher(start *world.State) *sketcher {
 }
 
 func (k *sketcher) addCounters() {
-	var reads rule.Places
-	for _, r := range k.Rules {
-		reads = append(reads, r.Reads...)
-	}
-	for _, p := range k.Job.Properties {
-		for _, e := range []expr.Expr{p.Body, p.Eventually} {
-			if e != nil {
-				reads = append(reads, k.Reads(e)...)
-			}
-		}
-	}
+	reads := k.AllReads()
 	for _, r := range k.Rules {
 		if r.Message == nil {
 			k.addCounter(r.Role, r.Peer, r.Index, reads.Has(rule.Made, r.Index), expr.Made)

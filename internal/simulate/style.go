@@ -116,11 +116,6 @@ func (s *Style) complete(rng *rand.Rand, at *world.State, opening world.Step) *w
 	return cmp.Or(favoured, next)
 }
 
-// Pick gives the index of one of the steps, which follow the given last step.
-func (s *Style) Pick(rng *rand.Rand, steps []world.Step, last world.Step) int {
-	return pickWeighted(rng, s.leanings(steps, last))
-}
-
 // never is the leaning of what has been ruled out.
 const never = math.MinInt32
 
