@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+
+	"github.com/sccheck/sccheck/internal/yamldoc"
 )
 
 // version is the latest version of the format of saved runs.
@@ -17,10 +19,14 @@ func (r *Run) Save(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	b := bytes.NewBuffer(fmt.Appendf(nil, "{\n  \"sccheck\": %d,\n  \"job\": ", version))
-	if err := json.Indent(b, document, "  ", "  "); err != nil {
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, document, "  ", "  "); err != nil {
 		return err
 	}
+	if indented.Len() <= yamldoc.MaxBytes/2 { // a larger job stays on one line, or it could grow past what can be read
+		document = indented.Bytes()
+	}
+	b := bytes.NewBuffer(fmt.Appendf(nil, "{\n  \"sccheck\": %d,\n  \"job\": %s", version, document))
 	fmt.Fprintf(b, ",\n  \"property\": \"%s\",\n  \"steps\": [", r.Property.Name) // a name needs no escapes
 	separator := ""
 	for _, s := range r.End.History()[1:] {

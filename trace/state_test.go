@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -14,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sccheck/sccheck/internal/jobgen"
+	"github.com/sccheck/sccheck/internal/known"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/trace"
 	"github.com/sccheck/sccheck/world"
@@ -119,6 +121,26 @@ func TestRandomStatefulRunsAreSavedWhole(t *testing.T) {
 		}
 		checkITF(t, written(t, again, trace.ITF), run.Len())
 	})
+}
+
+func TestARunOfALargeJobOpens(t *testing.T) {
+	symbols := make([]string, 900)
+	for i := range symbols {
+		symbols[i] = fmt.Sprint("s", i)
+	}
+	text := "sccheck: 1\nroles: {a: 1}\nmoves: {m: {by: a}}\nproperties: {p: {never: a.made(m)}}\nvars:\n  a:\n"
+	for i := range 70 { // a third of the limit as written, and past it with a line for each symbol
+		text += fmt.Sprintf("    v%d: [%s]\n", i, strings.Join(symbols, ", "))
+	}
+	j := known.Parse(t, text)
+	end, err := world.Replay(j, []world.Step{{Kind: world.Act, Agent: "a", Move: "m"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := replayed(t, saved(t, &trace.Run{Property: j.Property("p"), End: end}))
+	if variables := len(run.End.Job().Variables); !run.Shows() || variables != 70 {
+		t.Errorf("shows: %t, with %d variables", run.Shows(), variables)
+	}
 }
 
 func TestALongRunOpens(t *testing.T) {
