@@ -103,7 +103,8 @@ func (g *geometry) placeColumns() {
 		g.laneX = append(g.laneX, math.Round(x)+0.5)
 		edge = x + r
 	}
-	if g.noteX = edge + 36; len(g.lanes)+len(g.events) == 0 {
+	g.noteX = edge + 36
+	if len(g.lanes)+len(g.events) == 0 {
 		g.noteX = pagePad
 	}
 	g.width = g.noteX + notes + pagePad

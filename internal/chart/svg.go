@@ -48,7 +48,8 @@ func (c Chart) svg(inline bool) string {
 		y += titleSize * 1.5
 	}
 	v.lines(pagePad, y, "", captions...)
-	if y += float64(len(captions)) * lineHeight; y > pagePad {
+	y += float64(len(captions)) * lineHeight
+	if y > pagePad {
 		y += pagePad
 	}
 	v.placeRows(y + v.namesHeight() + rowPad)
@@ -90,7 +91,8 @@ func (v *canvas) drawBox(b box, at point, class, textClass string, radius int) {
 func (v *canvas) header(top float64) {
 	bottom := top + v.namesHeight()
 	v.printf(`<g class="header"><rect class="paper" y="%.1f" width="100%%" height="%.1f"/>`, top-rowPad, bottom-top+rowPad)
-	if v.names(top); v.timed {
+	v.names(top)
+	if v.timed {
 		v.lines(v.timeX, bottom-lineHeight-2, "muted end", "t")
 	}
 	v.printf("</g>")

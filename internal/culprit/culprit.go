@@ -76,13 +76,13 @@ type Finding struct {
 // answer depends on nothing else unless the context ends.
 func Find(ctx context.Context, p *job.Property, end *world.State) Finding {
 	l := newLab(ctx, p, end)
-	found := l.oneByOne(l.lineUp(), edit{})
+	found := l.oneByOne(l.suspects(), edit{})
 	if len(found) == 0 {
 		found = l.together()
 	}
 	if len(found) == 0 && !l.waitsForEnd() {
 		// The job has some other way to the fault. What counts is then how this run came to it.
-		found = l.oneByOne(slices.DeleteFunc(l.lineUp(), func(s line) bool { return !s.blatant }), edit{unfinished: true})
+		found = l.oneByOne(slices.DeleteFunc(l.suspects(), func(g group) bool { return !g.abnormal }), edit{unfinished: true})
 	}
 	skewed := len(found) == 0 && slices.ContainsFunc(l.job().Roles, func(r *job.Role) bool { return r.Clock != 0 }) &&
 		l.try(edit{oneClock: true}) != nil
@@ -90,16 +90,16 @@ func Find(ctx context.Context, p *job.Property, end *world.State) Finding {
 }
 
 // oneByOne finds the suspects that are culprits each by itself.
-func (l *lab) oneByOne(lines []line, common edit) (found []Culprit) {
-	for _, line := range lines {
-		if len(found) > 0 && line.alone {
+func (l *lab) oneByOne(groups []group, common edit) (found []Culprit) {
+	for _, group := range groups {
+		if len(found) > 0 && group.lastResort {
 			continue
 		}
-		for suspect := range line.suspects {
+		for suspect := range group.members {
 			if len(found) == mostCulprits || l.exhausted() {
 				break
 			}
-			if l.addsTo(found, suspect) && l.convict(&suspect, common) {
+			if l.addsTo(found, suspect) && l.confirm(&suspect, common) {
 				found = append(found, suspect)
 			}
 		}
@@ -107,41 +107,41 @@ func (l *lab) oneByOne(lines []line, common edit) (found []Culprit) {
 	return found
 }
 
-// line is suspects of one sort.
-type line struct {
-	suspects iter.Seq[Culprit]
-	alone    bool // they say little, and are tried only while there is no culprit
-	blatant  bool // they are out of the ordinary, whatever comes of them
+// group is suspects of one sort.
+type group struct {
+	members    iter.Seq[Culprit]
+	lastResort bool // they say little, and are tried only while there is no culprit
+	abnormal   bool // they are out of the ordinary, whatever comes of them
 }
 
-// lineUp orders the suspects by how much they say. A fault often needs both a mishap that the protocol is meant to
+// suspects orders the suspects by how much they say. A fault often needs both a mishap that the protocol is meant to
 // survive and a race that it then loses, and the race says more unless the mishap destroyed something.
-func (l *lab) lineUp() []line {
-	return []line{
-		{suspects: l.crashes(true), blatant: true},
-		{suspects: l.duplicates, blatant: true},
-		{suspects: l.overtakings(true), blatant: true},
-		{suspects: l.crashes(false), blatant: true},
-		{suspects: l.losses, blatant: true},
-		{suspects: l.mismatches, blatant: true, alone: true},
-		{suspects: l.fastClocks},
-		{suspects: l.timeouts(timeout{awaited: true, justBefore: true})},
-		{suspects: l.skews, blatant: true},
-		{suspects: l.missedDeadlines},
-		{suspects: l.timeouts(timeout{awaited: true})},
-		{suspects: l.shortTimeouts, alone: true},
-		{suspects: l.delays, alone: true},
-		{suspects: l.crossings(crossing{mutual: true, needed: true, decisive: true})},
-		{suspects: l.crossings(crossing{mutual: true, needed: true})},
-		{suspects: l.timeouts(timeout{justBefore: true}), alone: true},
-		{suspects: l.timeouts(timeout{}), alone: true},
-		{suspects: l.unhandled},
-		{suspects: l.crossings(crossing{mutual: true}), alone: true},
-		{suspects: l.crossings(crossing{decisive: true}), alone: true},
-		{suspects: l.overtakings(false), alone: true},
-		{suspects: l.crossings(crossing{}), alone: true},
-		{suspects: l.silences, alone: true},
-		{suspects: l.unread, alone: true},
+func (l *lab) suspects() []group {
+	return []group{
+		{members: l.crashes(true), abnormal: true},
+		{members: l.duplicates, abnormal: true},
+		{members: l.overtakings(true), abnormal: true},
+		{members: l.crashes(false), abnormal: true},
+		{members: l.losses, abnormal: true},
+		{members: l.mismatches, abnormal: true, lastResort: true},
+		{members: l.fastClocks},
+		{members: l.timeouts(timeout{awaited: true, justBefore: true})},
+		{members: l.skews, abnormal: true},
+		{members: l.missedDeadlines},
+		{members: l.timeouts(timeout{awaited: true})},
+		{members: l.shortTimeouts, lastResort: true},
+		{members: l.delays, lastResort: true},
+		{members: l.crossings(crossing{mutual: true, needed: true, decisive: true})},
+		{members: l.crossings(crossing{mutual: true, needed: true})},
+		{members: l.timeouts(timeout{justBefore: true}), lastResort: true},
+		{members: l.timeouts(timeout{}), lastResort: true},
+		{members: l.unhandled},
+		{members: l.crossings(crossing{mutual: true}), lastResort: true},
+		{members: l.crossings(crossing{decisive: true}), lastResort: true},
+		{members: l.overtakings(false), lastResort: true},
+		{members: l.crossings(crossing{}), lastResort: true},
+		{members: l.silences, lastResort: true},
+		{members: l.unread, lastResort: true},
 	}
 }
 
@@ -168,8 +168,8 @@ func (l *lab) addsTo(culprits []Culprit, s Culprit) bool {
 	})
 }
 
-// convict tries the run without a suspect, and with some other changes.
-func (l *lab) convict(suspect *Culprit, others edit) bool {
+// confirm tries the run without a suspect, and with some other changes.
+func (l *lab) confirm(suspect *Culprit, others edit) bool {
 	for _, e := range suspect.edits {
 		if t := l.try(e.and(others)); t != nil && (suspect.fits == nil || suspect.fits(suspect, t)) {
 			suspect.Without = t
@@ -191,14 +191,14 @@ func (l *lab) together() []Culprit {
 		if len(race) == 0 {
 			return l.try(without(mishaps))
 		}
-		if l.convict(&race[0], without(mishaps)) {
+		if l.confirm(&race[0], without(mishaps)) {
 			return race[0].Without
 		}
 		return nil
 	}
 	trial := try(mishaps)
-	for _, line := range l.lineUp() {
-		for suspect := range line.suspects {
+	for _, group := range l.suspects() {
+		for suspect := range group.members {
 			if trial != nil || suspect.Kind.IsMishap() || l.exhausted() {
 				break
 			}

@@ -134,10 +134,7 @@ func (l *lab) enabledBy(e world.Event) (step int) {
 	return step
 }
 
-// waitsForEnd reports whether the property is about what has yet to happen.
-func (l *lab) waitsForEnd() bool {
-	return l.property.Kind == job.Finally || l.property.Kind == job.Whenever
-}
+func (l *lab) waitsForEnd() bool { return evidence.WaitsForEnd(l.property) }
 
 // inFlight lists all messages on the network, oldest first.
 func inFlight(s *world.State) (packets []world.Packet) {

@@ -22,8 +22,8 @@ func (l *lab) relayed(pending, later world.Packet) (earlier, lastLeg *world.Pack
 	if lastLeg == nil {
 		return nil, nil
 	}
-	if earlier = l.firstAhead(l.forebears(pending, l.passedOn), []world.Packet{later}); earlier != nil {
-		return earlier, lastLeg
+	if ahead := l.firstAhead(l.forebears(pending, l.passedOn), []world.Packet{later}); ahead != nil {
+		return ahead, lastLeg
 	}
 	// Where both went by way of others, a wait at one of them was that agent's own slow work, and no relay.
 	if pending.To != later.To && handedOn(l.event(lastLeg.Sent.Step)) == nil {

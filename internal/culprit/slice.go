@@ -26,10 +26,10 @@ func Aside(p *job.Property, end *world.State, given []int) (aside []int) {
 	if p.Kind == job.Whenever {
 		since = evidence.Unmet(p, end).Since
 	}
-	if p.Kind != job.Finally && p.Kind != job.Whenever {
+	if !evidence.WaitsForEnd(p) {
 		s.needed[end.Len()] = true
 	}
-	for at := end; at.Len() > 0 && !s.lost; at = at.Previous() {
+	for at := end; at.Len() > 0 && !s.givenUp; at = at.Previous() {
 		e := at.Event()
 		if e.Number == since {
 			s.follow(evidence.Gather(at, p.Body, world.Frame{Bound: evidence.Unmet(p, end).Values}))
@@ -53,19 +53,21 @@ type slicer struct {
 	needed   []bool                    // by step
 	followed map[evidence.Reading]bool // the values that a later step of the slice read
 	timed    bool                      // such a step depended on how much time had passed
-	lost     bool                      // there is too much to follow
+	givenUp  bool                      // there is too much to follow
 }
 
 func (s *slicer) follow(ev *evidence.Evidence) {
 	for _, f := range ev.Facts {
 		s.followed[f.Reading] = true
 		if f.Is(expr.Conditional, expr.Active, expr.Fulfilled, expr.Violated, expr.Failed) { // a status is a copy and its condition
-			for _, f.Func = range []expr.Func{expr.Accepted, expr.Performed, expr.Failed} {
-				s.followed[f.Reading] = true
+			for _, function := range []expr.Func{expr.Accepted, expr.Performed, expr.Failed} {
+				part := f.Reading
+				part.Func = function
+				s.followed[part] = true
 			}
 		}
 	}
-	s.lost = s.lost || ev.Partial() || ev.Quiet || len(s.followed) > mostFollowed
+	s.givenUp = s.givenUp || ev.Partial() || ev.Quiet || len(s.followed) > mostFollowed
 }
 
 // writes reports whether the step that led to a state gave a value that is followed. A cell's earlier values are then dead.

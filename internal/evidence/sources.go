@@ -75,6 +75,9 @@ func OfProperty(p *job.Property, end *world.State) *Evidence {
 	panic(fmt.Sprintf("evidence: unknown kind of property %d", p.Kind))
 }
 
+// WaitsForEnd reports whether a property is about what has yet to happen, and not about a state or a step.
+func WaitsForEnd(p *job.Property) bool { return p.Kind == job.Finally || p.Kind == job.Whenever }
+
 // assertion is the condition that was false.
 func assertion(f world.Failure) expr.Expr {
 	action := f.Statement.Action

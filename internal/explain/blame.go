@@ -73,7 +73,8 @@ func (t *teller) lead(c culprit.Culprit) string {
 		return fmt.Sprintf("%s to %s was lost in step %d", t.mention(*c.Packet), c.Packet.To, c.At)
 	case culprit.Duplicated:
 		again := t.arrivals(c.Packet.Utterance)
-		if t.cited = append(t.cited, again...); c.Packet.Kind != pfp.Said {
+		t.cited = append(t.cited, again...)
+		if c.Packet.Kind != pfp.Said {
 			return fmt.Sprintf("%s to %s was duplicated in step %d", t.mention(*c.Packet), c.Packet.To, c.At)
 		}
 		return fmt.Sprintf("%s was duplicated, and reached %s %s (%s)", t.mention(*c.Packet), c.Packet.To, times(len(again)), steps(again...))
@@ -219,7 +220,8 @@ func (t *teller) deadline(tick int) string {
 			}
 		}
 	}
-	switch windows = distinct(windows); {
+	windows = distinct(windows)
+	switch {
 	case t.property.Timed && s == t.end:
 		return "the time allowed was over"
 	case len(windows) > 0:

@@ -104,7 +104,8 @@ func verify(a explain.Account, uses map[*regexp.Regexp]int) error {
 	}
 	for _, c := range claims {
 		for _, m := range c.words.FindAllStringSubmatch(a.Cause, -1) {
-			if uses[c.words]++; !c.holds(a.End.History(), m) {
+			uses[c.words]++
+			if !c.holds(a.End.History(), m) {
 				return fmt.Errorf("%q is false", m[0])
 			}
 		}
@@ -150,7 +151,8 @@ func number(digits string) int {
 }
 
 func often(words string) int {
-	switch words = strings.TrimSpace(strings.TrimPrefix(words, "only")); words {
+	words = strings.TrimSpace(strings.TrimPrefix(words, "only"))
+	switch words {
 	case "", "once":
 		return 1
 	case "twice":

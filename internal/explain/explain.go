@@ -88,7 +88,8 @@ func (t *teller) tell(a *Account) {
 	} else {
 		finding := culprit.Find(t.ctx, t.property, t.end)
 		t.misunderstandings()
-		if a.Culprits = finding.Culprits; len(a.Culprits) > 0 {
+		a.Culprits = finding.Culprits
+		if len(a.Culprits) > 0 {
 			story, a.Marked = t.blame(a.Culprits)
 		} else {
 			story, a.Marked = t.withNoCulprit(finding)
@@ -137,10 +138,7 @@ func (r *run) mishaps() (numbers []int) {
 	return numbers
 }
 
-// waitsForEnd reports whether the fault is that something has not happened.
-func (t *teller) waitsForEnd() bool {
-	return t.property.Kind == job.Finally || t.property.Kind == job.Whenever
-}
+func (t *teller) waitsForEnd() bool { return evidence.WaitsForEnd(t.property) }
 
 // focus picks the pair whose records to show first.
 func (t *teller) focus(marked []int) [2]model.AgentID {

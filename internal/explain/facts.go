@@ -95,7 +95,8 @@ func (m *moment) facts(facts []evidence.Fact) string {
 // clauses gives one for each of the facts, or for the few that say most.
 func (m *moment) clauses(facts []evidence.Fact) (clauses []clause, more bool) {
 	groups := m.grouped(distinct(each(facts, func(f evidence.Fact) evidence.Reading { return f.Reading })))
-	if more = len(groups) > mostClauses; more { // what has happened says more than what has not
+	more = len(groups) > mostClauses
+	if more { // what has happened says more than what has not
 		slices.SortStableFunc(groups, func(a, b []evidence.Reading) int { return min(len(m.changed(b[0])), 1) - min(len(m.changed(a[0])), 1) })
 		groups = groups[:mostClauses]
 	}

@@ -155,7 +155,8 @@ func TestALongRunIsExplainedWithinItsBudget(t *testing.T) {
 			step = world.Step{Kind: world.Deliver, Agent: "bob", Peer: "alice", Move: "ping", Message: 2*pings - i}
 		}
 		var err error
-		if end, err = end.Apply(step); err != nil {
+		end, err = end.Apply(step)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -57,7 +57,8 @@ type names map[string]int
 
 func (n names) claim(name string) string {
 	key := cases.Fold().String(strings.ToUpper(norm.NFD.String(name))) // Windows compares capitals; others fold
-	if n[key]++; n[key] > 1 {
+	n[key]++
+	if n[key] > 1 {
 		return fmt.Sprintf("%s+%d", name, n[key])
 	}
 	return name

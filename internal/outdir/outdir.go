@@ -79,10 +79,12 @@ func replace(dir, name string, data []byte) error {
 	if old, err := root.Lstat(name); err == nil && old.Mode().IsRegular() {
 		_ = file.Chmod(old.Mode().Perm()) // not every file system has modes
 	}
-	if _, err = file.Write(data); err == nil {
+	_, err = file.Write(data)
+	if err == nil {
 		err = file.Sync()
 	}
-	if err = errors.Join(err, file.Close()); err == nil {
+	err = errors.Join(err, file.Close())
+	if err == nil {
 		err = root.Rename(temp, name)
 	}
 	if err != nil {

@@ -72,9 +72,10 @@ func Wrap(s string, columns int) []string {
 		for {
 			head, rest := breakLine(line, columns)
 			lines = append(lines, head)
-			if line = rest; line == "" {
+			if rest == "" {
 				break
 			}
+			line = rest
 		}
 	}
 	return lines
