@@ -37,8 +37,11 @@ type Row struct {
 	Forgets []string // Crash: what does not survive it
 	Ignored bool     // Instant, Receive and Duplicate: the addressee ignored the message
 	Fault   bool     // this is a step to look at, such as a culprit
-	Overdue []int    // the Parts of its messages whose arrows are marked if they are still in flight at the end
 	Aside   bool     // the step has no bearing on the outcome, and is dimmed unless it is a Fault
+
+	// An arrow is marked if it ends in a Fault that is not Blameless, or if the row that sends it says so.
+	Blameless bool  // what is at fault is not the message that arrives, but what the agent does next
+	Blamed    []int // the Parts of the row's messages that are marked wherever they end
 }
 
 // A Message is an arrow that a step starts beside its own.

@@ -23,7 +23,8 @@ type event struct {
 	repeated    bool
 	ignored     bool
 	fault       bool
-	overdue     bool // of a Send: its arrow is marked if it is stranded
+	blameless   bool // its fault does not mark the arrow that ends here
+	blamed      bool // of a Send: its arrow is marked
 	aside       bool
 }
 
@@ -141,7 +142,7 @@ func (e *event) origin() *event {
 }
 
 // arrowMarked says whether the arrow that ends at e is one to look at.
-func (e *event) arrowMarked() bool { return e.fault || e.kind == stranded && e.send.overdue }
+func (e *event) arrowMarked() bool { return e.fault && !e.blameless || e.origin().blamed }
 
 // arrowAside says whether the arrow that ends at e is dimmed. A message may matter by being sent, and not by arriving.
 func (e *event) arrowAside() bool { return e.aside && e.origin().aside }

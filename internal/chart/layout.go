@@ -101,7 +101,7 @@ func (b *builder) addRow(row Row, e *event) {
 	}
 	for part, m := range messages {
 		if m.kind == Send {
-			m.end, m.overdue = stranded, slices.Contains(row.Overdue, part)
+			m.end, m.blamed = stranded, slices.Contains(row.Blamed, part)
 		}
 	}
 	if messages != nil {
@@ -152,6 +152,7 @@ func newEvent(rows []Row, i int) *event {
 		kind: row.Kind, first: i + 1, last: i + 1, time: plaintext.Escape(row.Time),
 		name: plaintext.Escape(row.Text), fields: fieldList(row.Fields), handler: row.handler(),
 		label: plaintext.Escape(row.Label), notes: row.phrases(), fault: row.Fault, aside: row.Aside && !row.Fault,
+		blameless: row.Blameless,
 	}
 	if row.Step != 0 {
 		e.step = strconv.Itoa(row.Step)

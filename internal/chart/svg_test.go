@@ -161,15 +161,18 @@ func TestNoArrowCrossesAnothersTip(t *testing.T) {
 	}
 }
 
-func TestOnlyAnOverdueMessageIsMarkedWhileInFlight(t *testing.T) {
+func TestOnlyTheMessagesToBlameAreMarked(t *testing.T) {
 	c := chart.Chart{Rows: []chart.Row{
-		{Step: 1, Kind: chart.Send, From: "a", To: "b", Text: "first", Sends: []chart.Message{{To: "c", Text: "second"}}, Overdue: []int{1}},
+		{Step: 1, Kind: chart.Send, From: "a", To: "b", Text: "first", Sends: slices.Repeat([]chart.Message{{To: "c", Text: "more"}}, 4), Blamed: []int{2, 4}},
+		{Step: 2, Kind: chart.Receive, Sent: 1, Fault: true},
+		{Step: 3, Kind: chart.Receive, Sent: 1, Part: 1, Fault: true, Blameless: true},
+		{Step: 4, Kind: chart.Receive, Sent: 1, Part: 2},
 	}}
 	var marked []bool
-	for _, arrow := range parseSVG(t, c.SVG()).all("in-flight")[:2] { // the third is the legend's
+	for _, arrow := range parseSVG(t, c.SVG()).all("arrow")[:5] { // the sixth is the legend's
 		marked = append(marked, strings.Contains(arrow.Class, "marked"))
 	}
-	if !slices.Equal(marked, []bool{false, true}) {
+	if !slices.Equal(marked, []bool{true, false, true, false, true}) {
 		t.Errorf("marked arrows: %v", marked)
 	}
 }

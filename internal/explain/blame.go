@@ -166,8 +166,8 @@ func (t *teller) crossing(c culprit.Culprit) string {
 }
 
 // crosser is the message that went the other way from the news of a crossing. It is zero if none did.
-func (t *teller) crosser(c culprit.Culprit) world.Packet {
-	return first(t.event(c.At).Sent, func(p world.Packet) bool { return p.From == c.Packet.To && p.To == c.Packet.From })
+func (r *run) crosser(c culprit.Culprit) world.Packet {
+	return first(r.event(c.At).Sent, func(p world.Packet) bool { return p.From == c.Packet.To && p.To == c.Packet.From })
 }
 
 // stillToCome says what an agent did not wait for.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sccheck/sccheck/internal/chart"
 	"github.com/sccheck/sccheck/internal/culprit"
+	"github.com/sccheck/sccheck/internal/evidence"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
@@ -18,26 +19,42 @@ func (a Account) Chart() chart.Chart { return a.chart(newRun(a.End)) }
 func (a Account) chart(r *run) chart.Chart {
 	c := chart.Chart{Title: a.Title, Caption: a.Cause, Witness: a.Witness, Rows: make([]chart.Row, 0, a.End.Len())}
 	takesPart := map[model.AgentID]bool{a.Pair[0]: true, a.Pair[1]: true}
+	blamed := r.blamedMessages(a.Culprits)
 	for _, s := range r.states[1:] {
 		e, row := s.Event(), r.row(s)
 		row.Fault = slices.Contains(a.Marked, e.Number)
 		_, row.Aside = slices.BinarySearch(a.Aside, e.Number)
+		row.Blameless = row.Fault && len(a.Culprits) > 0 && evidence.Arrives(e) && !blamed[e.Packet.Sent]
+		takesPart[e.Step.Agent], takesPart[e.Step.Peer] = true, true
 		for part, p := range e.Sent {
-			blamed := slices.ContainsFunc(a.Culprits, func(c culprit.Culprit) bool { return c.Packet != nil && c.Packet.Sent == p.Sent })
-			if blamed && len(r.arrivals(p.Utterance)) == 0 && r.loss(p.Utterance) == 0 {
-				row.Overdue = append(row.Overdue, part)
+			takesPart[p.To] = true
+			if blamed[p.Sent] {
+				row.Blamed = append(row.Blamed, part)
 			}
 		}
 		c.Rows = append(c.Rows, row)
-		takesPart[e.Step.Agent], takesPart[e.Step.Peer] = true, true
-		for _, p := range e.Sent {
-			takesPart[p.To] = true
-		}
 	}
 	for _, agent := range where(a.End.Agents(), func(agent model.AgentID) bool { return takesPart[agent] }) {
 		c.Lanes = append(c.Lanes, string(agent))
 	}
 	return c
+}
+
+// blamedMessages gives, by when they were sent, the messages that had a mishap or took part in a race.
+func (r *run) blamedMessages(culprits []culprit.Culprit) map[model.Time]bool {
+	blamed := map[model.Time]bool{}
+	for _, c := range where(culprits, func(c culprit.Culprit) bool { return c.Packet != nil }) {
+		blamed[c.Packet.Sent] = true
+		if c.Kind == culprit.Overtaken {
+			for _, arrival := range c.Steps {
+				blamed[r.event(arrival).Packet.Sent] = true
+			}
+		}
+		if out := r.crosser(c); c.Kind == culprit.Crossed && out.Utterance != nil {
+			blamed[out.Sent] = true
+		}
+	}
+	return blamed
 }
 
 // row describes the step that led to a state.

@@ -27,7 +27,7 @@ func TestChartSaysWhatEachStepChanged(t *testing.T) {
 			{Step: 2, Time: "0", Kind: chart.Duplicate, Sent: 1},
 			{Step: 3, Time: "0", Kind: chart.Lose, Sent: 1, Aside: true},
 			{Step: 4, Time: "0", Kind: chart.Send, From: "alice", To: "bob2", Text: "request", Label: "request", Notes: request},
-			{Step: 5, Time: "0", Kind: chart.Send, From: "bob2", To: "alice", Text: "agree", Label: "acceptance", Notes: []string{"adopts task"}},
+			{Step: 5, Time: "0", Kind: chart.Send, From: "bob2", To: "alice", Text: "agree", Label: "acceptance", Notes: []string{"adopts task"}, Blamed: []int{0}},
 			{Step: 6, Time: "1", Kind: chart.Tick},
 			{Step: 7, Time: "2", Kind: chart.Tick, Notes: []string{"request (step 1) and request (step 4) expire for alice"}},
 			{Step: 8, Time: "2", Kind: chart.Act, From: "bob2", Text: "finish", Notes: []string{"task is fulfilled"}, Aside: true},
@@ -134,6 +134,31 @@ func TestAReportLeavesOutValuesThatAreTooMany(t *testing.T) {
 		end := play(t, "deal\nvars={alice: {seen(1..1000): bool}}", "say request"+strings.Repeat(", tick", ticks))
 		if run := (explain.Account{End: end}).Report(); (run.States != nil) != kept || len(run.Chart.Rows) != ticks+1 {
 			t.Errorf("%d ticks give %d states and %d rows", ticks, len(run.States), len(run.Chart.Rows))
+		}
+	}
+}
+
+// In a race between handlers, the messages that start them are innocent.
+func TestChartBlamesTheMessagesOfARace(t *testing.T) {
+	for _, c := range []struct {
+		job, property, script string
+		blamed, blameless     []int
+	}{
+		{"meeting", "no_clash", "say invite person1 person2, say invite person2 person3, deliver invite person3, deliver invite person2, deliver yes person3", []int{3}, []int{3, 4}},
+		{"call-cancel", "nobody_left_on_the_line", "say invite, deliver, say ok, say cancel, deliver ok, deliver cancel", []int{3, 4}, nil},
+	} {
+		end := play(t, c.job, c.script)
+		var blamed, blameless []int
+		for _, row := range explain.Property(end.Job().Property(c.property), end).Chart().Rows {
+			if len(row.Blamed) > 0 {
+				blamed = append(blamed, row.Step)
+			}
+			if row.Blameless {
+				blameless = append(blameless, row.Step)
+			}
+		}
+		if !slices.Equal(blamed, c.blamed) || !slices.Equal(blameless, c.blameless) {
+			t.Errorf("%s: blames what steps %v send, and not what steps %v receive", c.job, blamed, blameless)
 		}
 	}
 }
