@@ -44,17 +44,21 @@ func (l limits) withinTime(ctx context.Context) (context.Context, context.Cancel
 
 // withinMemory also makes the collector keep garbage within the limit.
 func (l limits) withinMemory(ctx context.Context) (context.Context, context.CancelFunc) {
-	bytes := uint64(l.maxMemory)
-	if bytes == 0 {
-		bytes = sysmem.Budget()
-	}
+	bytes := l.bytes()
 	before := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(before, int64(max(bytes, limit.LeastMemory))))
+	debug.SetMemoryLimit(min(before, limit.Ceiling(bytes)))
 	ctx, cancel := limit.Memory(ctx, bytes)
 	return ctx, func() {
 		cancel()
 		debug.SetMemoryLimit(before)
 	}
+}
+
+func (l limits) bytes() uint64 {
+	if l.maxMemory == 0 {
+		return sysmem.Budget()
+	}
+	return uint64(l.maxMemory)
 }
 
 // whyStopped words an error that comes from a limit or a signal. It is empty for any other.

@@ -14,8 +14,8 @@ var ErrMemory = errors.New("the limit on memory was reached")
 
 const (
 	pollEvery = 5 * time.Millisecond
-	// LeastMemory is about what the process needs for the smallest job. A lower limit would stop work at random.
-	LeastMemory = 48 << 20
+	// leastMemory is about what the process needs for the smallest job. A lower limit would stop work at random.
+	leastMemory = 48 << 20
 )
 
 // Memory gives a context that also ends when the process needs more than so many bytes.
@@ -29,7 +29,7 @@ func Memory(ctx context.Context, bytes uint64) (context.Context, context.CancelF
 			case <-ctx.Done():
 				return
 			case <-polls.C:
-				if sysmem.Exceeds(max(bytes, LeastMemory)) {
+				if sysmem.Exceeds(watched(bytes)) {
 					cancel(ErrMemory)
 				}
 			}
@@ -37,6 +37,12 @@ func Memory(ctx context.Context, bytes uint64) (context.Context, context.CancelF
 	}()
 	return ctx, func() { cancel(nil) }
 }
+
+// watched is where [Memory] starts to collect garbage. The work goes on meanwhile, and needs room for that.
+func watched(bytes uint64) uint64 { return max(bytes-bytes/8, leastMemory) }
+
+// Ceiling is the limit to give the collector, so that garbage does not count against that of [Memory].
+func Ceiling(bytes uint64) int64 { return int64(sysmem.RuntimeShare(watched(bytes))) }
 
 // Grace gives a context that ends some time after ctx, and for the same reason. It is for winding up work that may
 // have used all of its time.

@@ -22,6 +22,14 @@ func TestMemoryEndsTheContext(t *testing.T) {
 	}
 }
 
+func TestTheCeilingLeavesRoomForTheProgramAndForTheWatch(t *testing.T) {
+	for mebibytes, want := range map[uint64]int64{1: 42, 128: 100, 1024: 884} {
+		if got := limit.Ceiling(mebibytes << 20); got != want<<20 {
+			t.Errorf("under %d MiB it is %d, want %d MiB", mebibytes, got, want)
+		}
+	}
+}
+
 func TestGraceEndsLaterForTheSameReason(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()

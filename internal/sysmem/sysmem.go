@@ -20,9 +20,17 @@ func Budget() uint64 {
 	return min((free+Held())/5*4, math.MaxInt)
 }
 
+// RuntimeShare is how much of a limit on the whole process is left for [Held]. The program's own code takes the rest,
+// though no more than an eighth is set aside for that.
+func RuntimeShare(bytes uint64) uint64 {
+	const code = 12 << 20
+	return bytes - min(code, bytes/8)
+}
+
 // Exceeds reports whether the process holds more than so many bytes, and cannot get well below that by giving back its
 // garbage. Any closer, and it would do little but collect.
 func Exceeds(bytes uint64) bool {
+	bytes = RuntimeShare(bytes)
 	if Held() <= bytes {
 		return false
 	}
