@@ -81,6 +81,8 @@ func (a *app) monitor(ctx context.Context, jobName string, names []string, f *mo
 	defer cancel()
 	late, cancelLate := limit.Grace(ctx, wrapUp)
 	defer cancelLate()
+	late, stopWatch := limit.Memory(late, f.bytes()/8*9) // a little more, to tell the faults of a log that took it all
+	defer stopWatch()
 	defer collectAt(monitorGC)()
 
 	if err := f.files.open(append([]string{jobName}, names...)...); err != nil {

@@ -112,13 +112,17 @@ func (st *stage) outcomes(s *world.State, c Cue) (all []*world.State) {
 	if c.Nth >= len(openings) {
 		return nil
 	}
-	for _, step := range s.Ways(openings[c.Nth]) {
+	for after := range follow.Outcomes(st.ctx, s, openings[c.Nth]) {
+		step := after.Event().Step
 		if !st.chooses(c.Agent, c.Move) && (step.Handler != c.Handler || st.parametersOf(step) != c.With) {
 			continue
 		}
-		if after, err := s.Apply(step); err == nil && st.picked(after, c.Pick) {
+		if st.picked(after, c.Pick) {
 			all = append(all, after)
 		}
+	}
+	if st.halted() { // some may be missing
+		return nil
 	}
 	return all
 }

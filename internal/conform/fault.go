@@ -39,7 +39,12 @@ func (f *Fault) Headline() string {
 }
 
 // Sentence is the cause with its subject.
-func (f *Fault) Sentence() string { return fmt.Sprintf("%s %s.", f.Agent, f.Cause) }
+func (f *Fault) Sentence() string {
+	if strings.HasSuffix(f.Cause, "?") {
+		return fmt.Sprintf("%s %s", f.Agent, f.Cause)
+	}
+	return fmt.Sprintf("%s %s.", f.Agent, f.Cause)
+}
 
 // Run draws the run, with what the agent did at its end.
 func (f *Fault) Run() *report.Run {

@@ -86,7 +86,7 @@ func (t *trial) duties(s *world.State) (cues []Cue) {
 		if t.owns(opening) || !pressing(s, opening) {
 			continue
 		}
-		if after := s.Draw(opening, func(int) int { return 0 }); after != nil {
+		if after := s.Draw(opening, follow.FirstWay); after != nil {
 			cues = append(cues, t.cueOf(after))
 		}
 	}

@@ -46,8 +46,8 @@ func (t *trial) heedMessage(m Message) bool {
 	t.effort++
 	t.seenSteps++
 	closed, err := t.follower.Close(t.ctx, t.fits)
-	if err != nil {
-		return t.close()
+	if !t.followed(err) {
+		return false
 	}
 	seen, err := t.outgoing(m)
 	refuse := func(fit *follow.Fit, why string) bool {
@@ -63,7 +63,9 @@ func (t *trial) heedMessage(m Message) bool {
 		return refuse(t.fits[0], err.Error())
 	}
 	var answerable []Reply // what it could have answered instead
-	next := t.follower.See(closed, seen, func(fit *follow.Fit, o follow.Output) bool {
+	sayable := false       // but for its referents
+	next, err := t.follower.See(t.ctx, closed, seen, func(fit *follow.Fit, o follow.Output) bool {
+		sayable = true
 		if o.Kind == follow.Message {
 			t.ids[o.Packet.Utterance] = cmp.Or(m.ID, fmt.Sprintf("%s#%d", o.Name, t.seenSteps))
 		}
@@ -74,6 +76,8 @@ func (t *trial) heedMessage(m Message) bool {
 		return t.picked(fit.State, t.pick) && t.inTurn(fit.State, o, m)
 	})
 	switch {
+	case !t.followed(err):
+		return false
 	case slices.ContainsFunc(next, (*follow.Fit).Overflowed):
 		t.abandon(overflowed)
 		return false
@@ -82,10 +86,13 @@ func (t *trial) heedMessage(m Message) bool {
 		return true
 	case len(answerable) > 0:
 		return refuse(t.fits[0], fmt.Sprintf("it can answer %s, but not that", describeReplies(answerable[:1])))
-	case len(m.Replies) > 0 && len(t.follower.See(closed, seen, nil)) > 0:
+	case len(m.Replies) > 0 && sayable:
 		return refuse(t.fits[0], "it has no reply that could answer that")
 	}
-	objection := t.follower.Object(closed, seen)
+	objection, err := t.follower.Object(t.ctx, closed, seen)
+	if !t.followed(err) {
+		return false
+	}
 	if objection.Overflow {
 		t.abandon(overflowed)
 		return false
@@ -236,7 +243,7 @@ func (t *trial) failIdle(since *follow.Fit) {
 func (t *trial) failSilent(fit *follow.Fit, due []world.Step, why string) {
 	var moves []string
 	for _, step := range due {
-		after := fit.State.Draw(step, func(int) int { return 0 })
+		after := fit.State.Draw(step, follow.FirstWay)
 		switch {
 		case after == nil:
 		case after.Event().Overflow != nil:

@@ -208,13 +208,18 @@ func (t *trial) heedError(err error) bool {
 	return err == nil
 }
 
-// close adds what the agent's private moves lead to, and reports whether the run can go on.
-func (t *trial) close() bool {
-	closed, err := t.follower.Close(t.ctx, t.fits)
+// followed reports whether a call to the follower went well. If not, the run is over.
+func (t *trial) followed(err error) bool {
 	if _, tooMany := errors.AsType[*follow.LimitError](err); tooMany {
 		t.abandon(tooManyStates)
 	}
-	if err != nil {
+	return err == nil
+}
+
+// close adds what the agent's private moves lead to, and reports whether the run can go on.
+func (t *trial) close() bool {
+	closed, err := t.follower.Close(t.ctx, t.fits)
+	if !t.followed(err) {
 		return false
 	}
 	t.effort += len(closed) / 4

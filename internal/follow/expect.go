@@ -1,6 +1,8 @@
 package follow
 
 import (
+	"context"
+
 	"github.com/sccheck/sccheck/internal/english"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/world"
@@ -12,8 +14,8 @@ type Expected struct {
 	Optional bool // only an optional move makes it
 }
 
-// Expect lists the outputs that could come next after a closed set, each once.
-func (f *Follower) Expect(closed Set) (all []Expected) {
+// Expect lists the outputs that could come next after a closed set, each once. Its error is that of the context.
+func (f *Follower) Expect(ctx context.Context, closed Set) (all []Expected, _ error) {
 	index := map[string]int{}
 	add := func(outputs []Output, optional bool) {
 		for i, o := range outputs {
@@ -30,12 +32,12 @@ func (f *Follower) Expect(closed Set) (all []Expected) {
 	}
 	for _, fit := range closed {
 		add(fit.Unseen, false)
-		for after, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return !fit.Owes(opening.Agent) }) {
+		for after, outputs := range f.freeSteps(ctx, fit, func(opening world.Step) bool { return !fit.Owes(opening.Agent) }) {
 			m := after.Event().Move
 			add(outputs, m != nil && m.Urgency == job.Optional)
 		}
 	}
-	return all
+	return all, ctx.Err()
 }
 
 // Alternatives writes "a, b or c", and cuts a long list short.

@@ -9,7 +9,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/english"
@@ -98,11 +97,12 @@ func (f *Follower) close(ctx context.Context, set Set, ticking bool) (Set, error
 		if len(closed.fits) > f.rules.Limit {
 			return nil, &LimitError{f.rules.Limit}
 		}
+		fit := closed.fits[i]
+		f.expand(ctx, fit)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		fit := closed.fits[i]
-		for _, next := range f.expand(fit) {
+		for _, next := range fit.hidden {
 			closed.add(next)
 		}
 		if ticking && f.TickObstacle(fit) == nil {
@@ -139,15 +139,14 @@ func (f *Follower) TickObstacle(fit *Fit) *world.Obstacle {
 
 // Idle reports whether no free step is possible in a fit.
 func (f *Follower) Idle(fit *Fit) bool {
-	for range f.freeSteps(fit, func(world.Step) bool { return true }) {
-		return false
-	}
-	return true
+	return !slices.ContainsFunc(fit.State.Openings(), func(opening world.Step) bool {
+		return f.isFree(opening) && fit.State.Draw(opening, FirstWay) != nil
+	})
 }
 
 // See gives the fits that follow a closed set when an output is seen. If accept is not nil, it has the last word on
-// each output that matches, with the fit that has made it.
-func (f *Follower) See(closed Set, seen Output, accept func(*Fit, Output) bool) Set {
+// each output that matches, with the fit that has made it. Its errors are those of [Follower.Close].
+func (f *Follower) See(ctx context.Context, closed Set, seen Output, accept func(*Fit, Output) bool) (Set, error) {
 	next := f.collect(nil)
 	strike := func(fit *Fit) {
 		i := firstTo(fit.Unseen, seen)
@@ -162,52 +161,34 @@ func (f *Follower) See(closed Set, seen Output, accept func(*Fit, Output) bool) 
 			strike(fit)
 			continue
 		}
-		for after, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return f.mayMake(opening, seen) }) {
+		for after, outputs := range f.freeSteps(ctx, fit, func(opening world.Step) bool { return f.mayMake(opening, seen) }) {
 			if i := firstTo(outputs, seen); i >= 0 && outputs[i].Same(seen) {
 				strike(f.enter(fit, after, outputs))
 			}
+			if len(next.fits) > f.rules.Limit {
+				return nil, &LimitError{f.rules.Limit}
+			}
 		}
 	}
-	return next.fits
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return next.fits, nil
 }
 
-// expand gives the fits that one hidden step leads to. Steps that show are worked out only when they are looked for:
+// expand notes the fits that one hidden step leads to. Steps that show are worked out only when they are looked for:
 // they are the most, and few of them are ever seen.
-func (f *Follower) expand(fit *Fit) Set {
+func (f *Follower) expand(ctx context.Context, fit *Fit) {
 	if fit.expanded {
-		return fit.hidden
+		return
 	}
-	fit.expanded = true
-	for after, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return opening.Kind != world.Say }) {
+	fit.hidden = nil
+	for after, outputs := range f.freeSteps(ctx, fit, func(opening world.Step) bool { return opening.Kind != world.Say }) {
 		if len(outputs) == 0 {
 			fit.hidden = append(fit.hidden, f.share(f.enter(fit, after, nil)))
 		}
 	}
-	return fit.hidden
-}
-
-// freeSteps yields the state after each free step that completes a wanted opening, and what shows of the step.
-func (f *Follower) freeSteps(fit *Fit, wanted func(opening world.Step) bool) iter.Seq2[*world.State, []Output] {
-	return func(yield func(*world.State, []Output) bool) {
-		for _, opening := range fit.State.Openings() {
-			if opening.Kind == world.Tick || !wanted(opening) || !f.rules.Free(opening) {
-				continue
-			}
-			for _, step := range fit.State.Ways(opening) {
-				after := must(fit.State.Apply(step))
-				if !yield(after, f.rules.Outputs(after)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func must(s *world.State, err error) *world.State {
-	if err != nil {
-		panic(fmt.Sprint("follow: a step that was listed is not possible: ", err))
-	}
-	return s
+	fit.expanded = ctx.Err() == nil
 }
 
 func (f *Follower) enter(from *Fit, after *world.State, outputs []Output) *Fit {

@@ -32,7 +32,7 @@ func (f *Follower) chances(fit *Fit, m *job.Move, seen Output) (all []chance) {
 		}
 	}
 	for _, opening := range s.Openings() {
-		if opening.Kind != world.Tick && f.rules.Free(opening) {
+		if f.isFree(opening) {
 			offer(s, opening)
 		}
 	}

@@ -2,6 +2,7 @@ package follow
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -42,12 +43,15 @@ type reason struct {
 // The most fits that are looked at, and reasons that are given.
 const mostExamined, mostReasons = 2000, 3
 
-// Object says why no fit of a closed set allows an output.
-func (f *Follower) Object(closed Set, seen Output) Objection {
+// Object says why no fit of a closed set allows an output. Its error is that of the context.
+func (f *Follower) Object(ctx context.Context, closed Set, seen Output) (Objection, error) {
 	var closest *Fit
 	var best []reason
 	for _, fit := range closed[:min(len(closed), mostExamined)] {
-		reasons := f.reasons(fit, seen)
+		reasons := f.reasons(ctx, fit, seen)
+		if err := ctx.Err(); err != nil {
+			return Objection{}, err
+		}
 		if closest == nil || reasons[0].closeness < best[0].closeness {
 			closest, best = fit, reasons
 		}
@@ -58,11 +62,11 @@ func (f *Follower) Object(closed Set, seen Output) Objection {
 			texts = append(texts, r.text)
 		}
 	}
-	return Objection{Fit: closest, Reason: strings.Join(texts, "; "), Overflow: best[0].closeness == overflows}
+	return Objection{Fit: closest, Reason: strings.Join(texts, "; "), Overflow: best[0].closeness == overflows}, nil
 }
 
 // reasons gives at least one, the closest first.
-func (f *Follower) reasons(fit *Fit, seen Output) []reason {
+func (f *Follower) reasons(ctx context.Context, fit *Fit, seen Output) []reason {
 	e := fit.State.Event()
 	if fit.Overflowed() && e.Step.Agent == seen.From && f.makes(e.Move, seen) {
 		o := e.Overflow
@@ -72,7 +76,7 @@ func (f *Follower) reasons(fit *Fit, seen Output) []reason {
 	if fit.Overflowed() {
 		return []reason{{noMove, "the run has stopped at a value out of range"}}
 	}
-	if near, found := f.nearMiss(fit, seen); found {
+	if near, found := f.nearMiss(ctx, fit, seen); found {
 		return []reason{near}
 	}
 	var reasons []reason
@@ -93,10 +97,10 @@ func (f *Follower) reasons(fit *Fit, seen Output) []reason {
 }
 
 // nearMiss finds the same message among what the agent can send, with other values, another addressee or not first.
-func (f *Follower) nearMiss(fit *Fit, seen Output) (near reason, found bool) {
+func (f *Follower) nearMiss(ctx context.Context, fit *Fit, seen Output) (near reason, found bool) {
 	var others []string
 	near.closeness = noMove
-	for _, outputs := range f.prospects(fit, seen.From) {
+	for _, outputs := range f.prospects(ctx, fit, seen.From) {
 		for _, o := range outputs {
 			first := outputs[firstTo(outputs, o)]
 			switch {
@@ -124,12 +128,12 @@ func (f *Follower) chosenFreely(o Output) bool {
 }
 
 // prospects lists the outputs of each step that the agent's next output could be from.
-func (f *Follower) prospects(fit *Fit, agent model.AgentID) [][]Output {
+func (f *Follower) prospects(ctx context.Context, fit *Fit, agent model.AgentID) [][]Output {
 	if fit.Owes(agent) {
 		return [][]Output{fit.Unseen}
 	}
 	var all [][]Output
-	for _, outputs := range f.freeSteps(fit, func(opening world.Step) bool { return opening.Agent == agent }) {
+	for _, outputs := range f.freeSteps(ctx, fit, func(opening world.Step) bool { return opening.Agent == agent }) {
 		if len(outputs) > 0 {
 			all = append(all, outputs)
 		}

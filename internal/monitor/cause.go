@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,10 @@ func ending(ctx context.Context, n *node) (*finding, error) {
 		return finished(n, finals), nil
 	}
 	f := &finding{verdict: Pending, fit: n.fits[0], cause: "No run can end there, and none can go on."}
-	expected := n.follower.Expect(closed)
+	expected, err := n.follower.Expect(ctx, closed)
+	if err != nil {
+		return nil, err
+	}
 	owed := slices.DeleteFunc(slices.Clone(expected), func(e follow.Expected) bool { return e.Optional })
 	if len(owed) == 0 {
 		owed = expected
@@ -82,11 +86,11 @@ func finished(n *node, finals follow.Set) *finding {
 	return &finding{verdict: Finished, cause: strings.Join(remarks, "\n"), fit: fit}
 }
 
-func violation(n *node) *finding {
+func violation(ctx context.Context, n *node) *finding {
 	p, fit := n.broken, n.fits[0]
 	history := fit.State.History()
 	shown := history[slices.IndexFunc(history, func(s *world.State) bool { return s.Shows(p) })]
-	how := explain.Property(p, shown).Cause
+	how := explain.PropertyContext(ctx, p, shown).Cause
 	if n.nodes != nil { // the steps that the rest cites may be another conversation's
 		how, _, _ = strings.Cut(how, "\n")
 	}
@@ -109,16 +113,15 @@ func (m *Monitor) deviation(ctx context.Context, before *node, c *conversation, 
 		if err != nil {
 			return nil, err
 		}
-		objection := n.follower.Object(closed, seen)
-		var allowed []string
-		for _, e := range n.follower.Expect(closed) {
-			allowed = append(allowed, e.String())
+		objection, err := n.follower.Object(ctx, closed, seen)
+		if err != nil {
+			return nil, err
 		}
-		there := "no further message"
-		if len(allowed) > 0 {
-			there = follow.Alternatives(allowed)
+		allowed, err := n.allowed(ctx, closed)
+		if err != nil {
+			return nil, err
 		}
-		cause := fmt.Sprintf("No run explains %s: %s.\nThe job allows %s there.", seen, objection.Reason, there)
+		cause := fmt.Sprintf("No run explains %s: %s.\nThe job allows %s there.", seen, objection.Reason, cmp.Or(allowed, "no further message"))
 		return &finding{verdict: Deviates, cause: cause, fit: objection.Fit, said: seen}, nil
 	})
 }
@@ -128,13 +131,26 @@ func (n *node) tooLate(ctx context.Context, seen follow.Output, ticks, passed ui
 	if err != nil {
 		return nil, err
 	}
-	var due []string
-	for _, e := range n.follower.Expect(closed) {
-		due = append(due, e.String())
+	due, err := n.allowed(ctx, closed)
+	if err != nil {
+		return nil, err
 	}
 	cause := fmt.Sprintf("No run explains %s: it comes %s after the record before, and at most %d can pass", seen, english.Counted(int(ticks), "tick"), passed)
-	if len(due) > 0 {
-		cause += " without " + follow.Alternatives(due)
+	if due != "" {
+		cause += " without " + due
 	}
 	return &finding{verdict: Deviates, cause: cause + ".", fit: closed[0], said: seen}, nil
+}
+
+// allowed words the messages that could come next, or is empty if there are none.
+func (n *node) allowed(ctx context.Context, closed follow.Set) (string, error) {
+	expected, err := n.follower.Expect(ctx, closed)
+	if len(expected) == 0 {
+		return "", err
+	}
+	var each []string
+	for _, e := range expected {
+		each = append(each, e.String())
+	}
+	return follow.Alternatives(each), err
 }

@@ -89,7 +89,7 @@ func (m *Monitor) edited(settings []string, keep func(*job.Property) bool) (*job
 }
 
 // tooLarge reports whether an instance fails for its size, and not because of what the job means.
-func (in *instance) tooLarge() bool { return strings.Contains(in.err.Error(), "limit") }
+func (in *instance) tooLarge() bool { return strings.Contains(in.err.Error(), " the limit of ") }
 
 func (in *instance) start(limit int) error {
 	initial, err := world.Start(in.job)

@@ -225,7 +225,7 @@ func (m *mapping) nanos(value gjson.Result) (int64, error) {
 	case err != nil || !(seconds >= 0):
 		return 0, fmt.Errorf("the time %s is neither RFC 3339, as in 2030-01-02T15:04:05Z, nor seconds since the epoch", s)
 	case seconds >= latestSecond:
-		return 0, fmt.Errorf("the time %s is too large for seconds since the epoch: is it in a smaller unit?", s)
+		return 0, fmt.Errorf("the time %s is too large for seconds since the epoch, so it may be in a smaller unit", s)
 	}
 	return int64(math.Round(seconds*1e6)) * 1e3, nil // a float has no finer digits to spare
 }

@@ -2,7 +2,6 @@
 package monitor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/internal/logfile"
 	"github.com/sccheck/sccheck/internal/logrecord"
 	"github.com/sccheck/sccheck/job"
@@ -178,16 +178,27 @@ func (m *Monitor) Conversations() int { return len(m.order) }
 func (m *Monitor) Results(ctx context.Context, cutShort string) iter.Seq[Result] {
 	return func(yield func(Result) bool) {
 		for _, c := range m.order {
-			r, err := m.judge(ctx, c)
-			switch {
-			case err != nil:
-				r = Result{Conversation: c.id, Verdict: Unknown, Cause: cmp.Or(cutShort, "There was no time left to judge it.")}
-			case cutShort != "" && !r.Verdict.Fault():
-				r = Result{Conversation: c.id, Verdict: Unknown, Records: r.Records, Cause: cutShort}
-			}
-			if !yield(r) {
+			if !yield(m.judgeWithin(ctx, c, cutShort)) {
 				return
 			}
 		}
 	}
+}
+
+func (m *Monitor) judgeWithin(ctx context.Context, c *conversation, cutShort string) Result {
+	undecided := Result{Conversation: c.id, Verdict: Unknown, Records: int(c.done), Cause: cutShort}
+	if cutShort != "" && c.stop == nil && c.at != nil && !c.at.faulty() { // what is left of the limits is for the faults
+		return undecided
+	}
+	r, err := m.judge(ctx, c)
+	switch {
+	case err == nil && (cutShort == "" || r.Verdict.Fault()):
+		return r
+	case cutShort != "":
+	case limit.Reached(ctx) == limit.ErrMemory:
+		undecided.Cause = "There was no memory left to judge it."
+	default:
+		undecided.Cause = "There was no time left to judge it."
+	}
+	return undecided
 }

@@ -1,6 +1,7 @@
 package monitor_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -126,6 +127,8 @@ func TestVerdicts(t *testing.T) {
 		{"the wrong way round", payment, pay + `charge web visa "with":{"key":"k"}`, "deviates 2", `"web" has the role client`},
 		{"another role's name", payment, `pay cards api "with":{"key":1}`, "deviates 1", `"cards" has the role cards`},
 		{"a role that cannot grow", payment, pay + charge + charged + "paid api other", "deviates 4", "one more agent of role client"},
+		{"a message that is called limit", "roles: {a: 1, b: 1}\nmessages: {limit: {from: a, to: b}}\nmoves: {set: {by: a, then: send limit}}\nproperties: {p: {possible: true}}",
+			"limit _ x;limit _ y", "deviates 2", "one more agent of role b"},
 		{"too many ids", "roles: {a: 1, b: 1}\nmoves: {put: {by: a, to: b, with: {k: 1..2}, times: 3}}\nproperties: {p: {possible: true}}",
 			`put _ _ "with":{"k":"x"};put _ _ "with":{"k":"y"};put _ _ "with":{"k":"z"}`, "deviates 3", "1..2, the domain of k, has room for 2"},
 
@@ -181,6 +184,51 @@ func TestALimitIsNamed(t *testing.T) {
 	m, _ := read(t, load(t, payment), records(pay+charge+"paid api web"), monitor.Options{MaxStates: 3})
 	if r := slices.Collect(m.Results(t.Context(), ""))[0]; r.Verdict != monitor.Unknown || !strings.Contains(r.Cause, "More than 3 states") {
 		t.Errorf("%v: %s", r.Verdict, r.Cause)
+	}
+}
+
+// countdown is a context that ends once it has been asked so many times.
+type countdown struct {
+	context.Context
+	left int
+}
+
+func (c *countdown) Err() error {
+	c.left--
+	if c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAnInterruptionLeavesNoWrongVerdict(t *testing.T) {
+	j, log := load(t, poll), records("ask c a;ask c b;vote a c;vote b c;done c a;vote a c")
+	want := judge(t, j, log)[0]
+	for patience, interrupted := 0, true; interrupted; patience += 1 + patience/16 {
+		m, err := monitor.New(j, monitor.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		ctx := &countdown{t.Context(), patience}
+		if err := m.Read(ctx, logfile.Logs{Names: []string{logfile.Stdin}, Stdin: strings.NewReader(log)}); err != nil {
+			t.Fatal(err)
+		}
+		hasty := slices.Collect(m.Results(ctx, ""))[0]
+		interrupted = hasty.Verdict == monitor.Unknown
+		if !interrupted && (hasty.Verdict != want.Verdict || hasty.Line != want.Line || patience == 0) {
+			t.Fatalf("interrupted after %d, it gives %+v", patience, hasty)
+		}
+		if resumed := slices.Collect(m.Results(t.Context(), ""))[0]; resumed.Line != want.Line || resumed.Cause != want.Cause {
+			t.Fatalf("resumed after %d, it gives %+v", patience, resumed)
+		}
+	}
+}
+
+func TestOnlyFaultsStandInALogThatIsCutShort(t *testing.T) {
+	m, _ := read(t, load(t, poll), records(`ask c a "conversation":1;vote a c "conversation":2`), monitor.Options{})
+	r := slices.Collect(m.Results(t.Context(), "Cut."))
+	if r[0].Verdict != monitor.Unknown || r[0].Cause != "Cut." || r[1].Verdict != monitor.Deviates {
+		t.Errorf("%+v", r)
 	}
 }
 

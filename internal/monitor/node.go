@@ -52,22 +52,26 @@ func (n *node) closed(ctx context.Context) (follow.Set, error) {
 }
 
 // advance makes the node that something leads to. Its error is that of the context.
-func (n *node) advance(ctx context.Context, step func(closed follow.Set) follow.Set) (*node, error) {
-	closed, err := n.closed(ctx)
+func (n *node) advance(ctx context.Context, step func(closed follow.Set) (follow.Set, error)) (*node, error) {
+	fits, err := n.closed(ctx)
+	if err == nil {
+		fits, err = step(fits)
+	}
 	if _, tooMany := errors.AsType[*follow.LimitError](err); tooMany {
 		return n.node(nil, err), nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	return n.node(step(closed), nil), nil
+	return n.node(fits, nil), nil
 }
 
 // wait lets ticks pass, and gives the node after as many as can, with that number.
 func (n *node) wait(ctx context.Context, ticks uint32) (_ *node, passed uint32, err error) {
 	for ; passed < ticks && n.limit == nil; passed++ {
 		if n.later == nil {
-			if n.later, err = n.advance(ctx, n.follower.Tick); err != nil {
+			n.later, err = n.advance(ctx, func(closed follow.Set) (follow.Set, error) { return n.follower.Tick(closed), nil })
+			if err != nil {
 				return nil, 0, err
 			}
 		}
@@ -96,7 +100,7 @@ func (m *Monitor) step(ctx context.Context, n *node, c *conversation, e entry) (
 		return next, nil
 	}
 	seen := m.output(c, e, n.job)
-	next, err := n.advance(ctx, func(closed follow.Set) follow.Set { return n.follower.See(closed, seen, nil) })
+	next, err := n.advance(ctx, func(closed follow.Set) (follow.Set, error) { return n.follower.See(ctx, closed, seen, nil) })
 	if err != nil {
 		return nil, err
 	}

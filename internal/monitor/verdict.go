@@ -169,7 +169,7 @@ func (m *Monitor) find(ctx context.Context, c *conversation, in *instance) (f *f
 		f, err = m.deviation(ctx, before, c, c.entries[done-1])
 		return f, at, err
 	case end.ends():
-		f, err = end.remember("", func() (*finding, error) { return violation(end), nil })
+		f, err = end.remember("", func() (*finding, error) { return violation(ctx, end), nil })
 		return f, at, err
 	case c.stop != nil:
 		return &finding{verdict: c.stop.verdict, cause: c.stop.cause, fit: end.fits[0]}, c.stop.place, nil
