@@ -86,11 +86,11 @@ not this protocol, 3 if the time ran out or too many states could explain it.`,
 	return cmd
 }
 
-func (a *app) conform(ctx context.Context, jobName string, words []string, f *conformFlags) error {
+func (a *app) conform(ctx context.Context, jobName string, command []string, f *conformFlags) error {
 	began := time.Now()
 	ctx, cancel := f.within(ctx)
 	defer cancel()
-	if err := f.files.open(jobName, string(f.replay)); err != nil {
+	if err := f.files.open(append([]string{jobName, string(f.replay)}, command...)...); err != nil {
 		return err
 	}
 	t, err := a.loadOne(ctx, jobName, f.selection)
@@ -106,7 +106,7 @@ func (a *app) conform(ctx context.Context, jobName string, words []string, f *co
 	}
 	f.seed.pickIfMissing()
 	p := newProgress(a.err, t.name)
-	agent := conform.NewCommand(words, t.job, role)
+	agent := conform.NewCommand(command, t.job, role)
 	test, err := conform.New(ctx, t.job, role, agent, conform.Options{
 		StepLimit: cmp.Or(time.Duration(f.stepTimeout), defaultStepTimeout), MaxStates: int(f.maxStates),
 		CrashCost: crashSteps, PeerField: `a "to"`, Progress: func(runs int) { p.show(counted(runs, "run")) },
@@ -121,7 +121,7 @@ func (a *app) conform(ctx context.Context, jobName string, words []string, f *co
 		}
 	}
 
-	r := &conformResult{conformFlags: f, task: t, jobArg: jobName, words: words, agent: string(role.Agent(0))}
+	r := &conformResult{conformFlags: f, task: t, jobArg: jobName, command: command, agent: string(role.Agent(0))}
 	err = r.find(test, agent, script)
 	p.erase()
 	switch {

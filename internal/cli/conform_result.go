@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,7 @@ type conformResult struct {
 	*conformFlags
 	task
 	jobArg, agent string
-	words         []string
+	command       []string
 
 	fault     *conform.Fault
 	unknown   string // why there is no verdict, unless there is a fault
@@ -54,7 +55,7 @@ func (a *app) tellConformance(r *conformResult) error {
 		return err
 	}
 	c := newConsole(a.out)
-	c.styled(bold, fmt.Sprintf("%s: %s, played by %s", section.Name(), r.agent, r.command()))
+	c.styled(bold, fmt.Sprintf("%s: %s, played by %s", section.Name(), r.agent, shellLine(r.command...)))
 	c.paragraph(strings.Join(section.Bounds, "\n"))
 	c.blank()
 	if r.fault != nil {
@@ -77,7 +78,7 @@ func (a *app) tellConformance(r *conformResult) error {
 	switch {
 	case r.replay != "":
 	case saved != "":
-		c.unbroken("To replay: " + r.commandLine("--replay", shellWord(saved)))
+		c.unbroken("To replay: " + r.commandLine("--replay", saved))
 	case r.fault != nil:
 		c.paragraph("To save the failure as a regression test, and for pictures: add --out DIR.")
 		fallthrough
@@ -161,14 +162,6 @@ func (r *conformResult) line(saved string) conformLine {
 	return line
 }
 
-func (r *conformResult) command() string {
-	var words []string
-	for _, word := range r.words {
-		words = append(words, shellWord(word))
-	}
-	return strings.Join(words, " ")
-}
-
 func (r *conformResult) budgetFlags() []string {
 	flags := []string{"--seed", strconv.FormatUint(r.seed.value, 10)}
 	if r.conformFlags.runs > 0 {
@@ -179,15 +172,12 @@ func (r *conformResult) budgetFlags() []string {
 
 // commandLine has all that decides the job and the agent, and the given flags.
 func (r *conformResult) commandLine(flags ...string) string {
-	words := []string{"sccheck", "conform", shellWord(r.jobArg), "--role", shellWord(r.role)}
-	if r.task.variant != "" {
-		words = append(words, "--variant", shellWord(r.task.variant))
-	}
-	for _, setting := range r.settings {
-		words = append(words, "--set", shellWord(setting))
-	}
+	words := append([]string{"sccheck", "conform", r.jobArg, "--role", r.role}, r.selection.words()...)
 	if r.stepTimeout > 0 {
 		words = append(words, "--step-timeout", r.stepTimeout.String())
 	}
-	return strings.Join(append(words, flags...), " ") + " -- " + r.command()
+	if r.maxStates > 0 {
+		words = append(words, "--max-states", r.maxStates.String())
+	}
+	return shellLine(slices.Concat(words, flags, []string{"--"}, r.command)...)
 }

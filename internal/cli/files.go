@@ -47,8 +47,11 @@ func (f *files) open(inputs ...string) error {
 	f.opened = true
 	// `--junit job.yaml`, with the report's name forgotten, must not overwrite the job.
 	suffix := strings.ToLower(filepath.Ext(string(f.junit)))
-	if suffix == ".yaml" || suffix == ".yml" || f.junit == stdinArg || f.junit != "" && slices.Contains(inputs, string(f.junit)) {
+	if suffix == ".yaml" || suffix == ".yml" || f.junit == stdinArg {
 		return fmt.Errorf("--junit takes the file to write, such as report.xml, and %s looks like a job", f.junit)
+	}
+	if slices.ContainsFunc(inputs, f.junitReplaces) {
+		return fmt.Errorf("--junit takes the file to write, such as report.xml, and %s is one to read", f.junit)
 	}
 	signal.Ignore(syscall.SIGPIPE) // `| head` must not cost the files
 	dirErr := f.openDir()
@@ -60,6 +63,13 @@ func (f *files) open(inputs ...string) error {
 		f.junit = pathName(target)
 	}
 	return errors.Join(dirErr, f.saveReport(unfinished))
+}
+
+// junitReplaces reports whether the report would take the place of an input, however the two paths are spelt.
+func (f *files) junitReplaces(input string) bool {
+	written, writtenErr := os.Stat(string(f.junit))
+	read, readErr := os.Stat(input)
+	return writtenErr == nil && readErr == nil && read.Mode().IsRegular() && os.SameFile(written, read)
 }
 
 var unfinished = report.Report{Sections: []report.Section{

@@ -58,15 +58,15 @@ Exit code: 0 if nothing is open or violated, 1 if something is, 2 for bad input,
 }
 
 func (a *app) observe(ctx context.Context, names []string, f *observeFlags) error {
+	if err := f.files.open(); err != nil {
+		return err
+	}
 	policies, _, err := a.loadPolicies(string(f.policies))
 	if err != nil {
 		return err
 	}
 	logs := logfile.Logs{Names: names, Stdin: a.in, Follow: f.follow}
 	if err := logs.Check(); err != nil {
-		return err
-	}
-	if err := f.files.open(); err != nil {
 		return err
 	}
 	o, c := observe.New(policies), newConsole(a.out)

@@ -100,8 +100,11 @@ func Conform(t testing.TB, path, role string, newAgent func(peers []string) Agen
 		t.Errorf("%s: the test's deadline came near after %d runs, so it is unknown whether the agent conforms", s, test.Runs())
 	case err != nil:
 		t.Errorf("%s: %v", s, err)
-	case fault == nil && s.config.saved == "":
+	case fault != nil:
+	case s.config.saved == "":
 		s.tellCoverage(t, test)
+	case test.Unjudged() != "":
+		t.Errorf("%s: it is unknown whether the agent conforms: %s", s, test.Unjudged())
 	}
 }
 
