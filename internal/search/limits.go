@@ -49,6 +49,9 @@ func (s *Search) errorOf(f failure) error {
 }
 
 func (s *Search) limit() stop {
+	if s.transitions()+s.store.count() >= smallSearch {
+		s.watchdog.watchMemory()
+	}
 	switch reason := s.watchdog.look(); {
 	case reason != running:
 		return reason

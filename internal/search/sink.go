@@ -102,7 +102,10 @@ func (s *Sink) Count(counter int) {
 }
 
 // Interrupted reports whether the search has to stop. A worker asks while one state takes it long.
-func (s *Sink) Interrupted() bool { return s.probe == nil && s.watchdog.barks() }
+func (s *Sink) Interrupted() bool {
+	s.watchdog.watchMemory()
+	return s.probe == nil && s.watchdog.barks()
+}
 
 // Reach notes that the state reaches a goal.
 func (s *Sink) Reach(goal int) {

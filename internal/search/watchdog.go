@@ -17,6 +17,7 @@ type watchdog struct {
 	maxMemory uint64
 	timer     *time.Timer
 	due       atomic.Bool // it is time to look, or the search has to stop
+	sizeable  atomic.Bool // the search has done enough to be answerable for the memory
 
 	lock   sync.Mutex
 	reason stop
@@ -24,11 +25,22 @@ type watchdog struct {
 
 const watchInterval = 4 * time.Millisecond
 
+// smallSearch is the steps that a search may take however much the rest of the process holds.
+const smallSearch = 1024
+
 func newWatchdog(ctx context.Context, maxMemory uint64) *watchdog {
 	d := &watchdog{ctx: ctx, maxMemory: maxMemory}
 	d.due.Store(true)
 	d.timer = time.AfterFunc(watchInterval, func() { d.due.Store(true) })
 	return d
+}
+
+// watchMemory makes the memory count from now on.
+func (d *watchdog) watchMemory() {
+	if !d.sizeable.Load() {
+		d.sizeable.Store(true)
+		d.due.Store(true)
+	}
 }
 
 // barks reports whether the search has to stop. It is cheap enough to ask before each state.
@@ -44,7 +56,7 @@ func (d *watchdog) look() stop {
 	case err != nil:
 		d.reason = cancelled
 	case d.reason != running || !d.due.Load():
-	case d.maxMemory > 0 && sysmem.Exceeds(d.maxMemory):
+	case d.maxMemory > 0 && d.sizeable.Load() && sysmem.Exceeds(d.maxMemory):
 		d.reason = outOfMemory
 	default:
 		d.due.Store(false)
