@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sccheck/sccheck/internal/evidence"
+	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/world"
 )
@@ -49,8 +50,7 @@ func (l *lab) decisionBehind(e world.Event) int {
 func (l *lab) crossingsAt(e world.Event, sort crossing, yield func(Culprit) bool) bool {
 	suspect := func(news world.Packet, sooner edit) bool {
 		fits := func(_ *Culprit, t *Trial) bool {
-			decisive := t.After[e.Number] == nil || Differs(e, t.After[e.Number].Event())
-			return t.News(e) != nil && (decisive || !sort.decisive) && (!sort.needed || l.goesInOtherOrder(e, news))
+			return t.News(e) != nil && (t.changesMind(e) || !sort.decisive) && (!sort.needed || l.goesInOtherOrder(e, news))
 		}
 		return yield(Culprit{Kind: Crossed, Steps: inOrder(e.Number, news.Sent.Step), At: e.Number, Packet: &news, edits: []edit{sooner}, fits: fits})
 	}
@@ -67,6 +67,38 @@ func (l *lab) crossingsAt(e world.Event, sort crossing, yield func(Culprit) bool
 		}
 	}
 	return true
+}
+
+// unsentNews suspects each move made while another agent had to tell of its own last move, but had yet to. A shortest
+// run stops at its fault, and so may stop before the sending that would have shown a crossing.
+func (l *lab) unsentNews(yield func(Culprit) bool) {
+	if l.waitsForEnd() || l.job().Network.Order == job.Sync {
+		return
+	}
+	for e := range l.latestFirst {
+		if e.Move == nil || !l.spend(1) {
+			continue
+		}
+		fits := func(_ *Culprit, t *Trial) bool { return t.News(e) != nil && t.changesMind(e) }
+		for _, telling := range enabledMoves(l.states[e.Number-1]) {
+			if telling.Agent == e.Step.Agent || optional(l.job(), telling) {
+				continue
+			}
+			deed := l.event(l.possibleSince(telling, e.Number-1))
+			if deed.Move == nil || deed.Step.Agent != telling.Agent || len(deed.Sent) > 0 {
+				continue
+			}
+			edits := []edit{inserted(e.Number, telling)}
+			if !yield(Culprit{Kind: Crossed, Steps: inOrder(deed.Number, e.Number), At: e.Number, Pending: telling, edits: edits, fits: fits}) {
+				return
+			}
+		}
+	}
+}
+
+// changesMind reports whether the agent of a step of the run does something else in the trial.
+func (t *Trial) changesMind(e world.Event) bool {
+	return t.After[e.Number] == nil || Differs(e, t.After[e.Number].Event())
 }
 
 // goesInOtherOrder reports whether the fault goes away if what a step sent arrives before the news that crossed it is

@@ -140,6 +140,7 @@ func (l *lab) suspects() []group {
 		{members: l.crossings(crossing{decisive: true}), lastResort: true},
 		{members: l.overtakings(false), lastResort: true},
 		{members: l.crossings(crossing{}), lastResort: true},
+		{members: l.unsentNews, lastResort: true},
 		{members: l.silences, lastResort: true},
 		{members: l.unread, lastResort: true},
 	}

@@ -134,6 +134,14 @@ func (l *lab) enabledBy(e world.Event) (step int) {
 	return step
 }
 
+// possibleSince is the step since which a move has been possible, as it is after another. It is 0 if it always was.
+func (l *lab) possibleSince(move world.Step, step int) int {
+	for step > 0 && l.spend(1) && l.states[step-1].Obstacle(move) == nil {
+		step--
+	}
+	return step
+}
+
 func (l *lab) waitsForEnd() bool { return evidence.WaitsForEnd(l.property) }
 
 // inFlight lists all messages on the network, oldest first.

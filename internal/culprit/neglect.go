@@ -159,10 +159,7 @@ func (l *lab) unmadeAt(before int, yield func(Culprit) bool) bool {
 		if !optional(l.job(), step) || lasts {
 			continue
 		}
-		since := before - 1
-		for since > 0 && l.spend(1) && l.states[since-1].Obstacle(step) == nil {
-			since--
-		}
+		since := l.possibleSince(step, before-1)
 		if !yield(Culprit{Kind: Silent, Steps: inOrder(since), At: since, Pending: step, edits: []edit{inserted(before, step)}, fits: l.delivers}) {
 			return false
 		}

@@ -162,12 +162,15 @@ func (t *teller) crossing(c culprit.Culprit) string {
 		return fmt.Sprintf("%s crossed %s", t.mention(out), t.mention(*c.Packet))
 	}
 	e := t.event(c.At)
+	if c.Packet == nil {
+		return fmt.Sprintf("%s %s without knowing that %s %s, for %s", e.Step.Agent, t.did(e), c.Pending.Agent, t.did(t.event(c.Steps[0])), t.stillToCome(c, e.Step.Agent))
+	}
 	return fmt.Sprintf("%s %s while %s", e.Step.Agent, t.did(e), t.stillToCome(c, e.Step.Agent))
 }
 
 // crosser is the message that went the other way from the news of a crossing. It is zero if none did.
 func (r *run) crosser(c culprit.Culprit) world.Packet {
-	return first(r.event(c.At).Sent, func(p world.Packet) bool { return p.From == c.Packet.To && p.To == c.Packet.From })
+	return first(r.event(c.At).Sent, func(p world.Packet) bool { return c.Packet != nil && p.From == c.Packet.To && p.To == c.Packet.From })
 }
 
 // stillToCome says what an agent did not wait for.

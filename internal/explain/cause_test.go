@@ -143,6 +143,11 @@ func TestCausesOfOwnProperties(t *testing.T) {
 			"say submit, say start, say cancel, say see_running, do complete, say mark_cancelled", []int{6}, `
 			This happens with no mishap at all: server said mark_cancelled (step 6), for its guard asks only for 'sent(see_running)', and it had said see_running (step 4); but since then server did complete (step 5).
 			'server.performed(task) and server.cancelled(task)' is true: task has been performed (complete, step 5); server has cancelled task (step 6).`},
+		{"never, by news that is about to be sent", "deal\nnetwork.order=fifo\nmoves.done={by: bob, to: alice, when: performed(task)}\n" +
+			"moves.release.when=not received(done)\nproperties.p.never=alice.sent(release) and bob.performed(task)", "p",
+			"say request, deliver, say agree, deliver, do finish, say release", []int{5, 6}, `
+			alice said release (step 6) without knowing that bob did finish (step 5), for bob had yet to say done.
+			'alice.sent(release) and bob.performed(task)' is true: alice has said release (step 6); task has been performed (finish, step 5).`},
 		{"possible", "life-cycle", "can_fulfil", "say request, say agree, do perform", []int{3}, `
 			'alice.fulfilled(task)' is true: alice holds task as fulfilled (step 3).`},
 		{"finally, put off", "deal\nmoves.request.times=1\nproperties.p.finally=alice.agreed(request)", "p",

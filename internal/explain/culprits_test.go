@@ -105,7 +105,7 @@ func (r history) has(c culprit.Culprit) bool {
 	case culprit.Overtaken:
 		return arrives && c.Packet.Sent.Before(e.Packet.Sent) && (pending(c.At) || c.Packet.To != e.Packet.To)
 	case culprit.Crossed:
-		oncoming := c.Packet.Sent.Step > c.At && r.inFlight(c.Packet.Sent.Step-1, func(p world.Packet) bool { return p.Sent.Step == c.At })
+		oncoming := c.Packet != nil && c.Packet.Sent.Step > c.At && r.inFlight(c.Packet.Sent.Step-1, func(p world.Packet) bool { return p.Sent.Step == c.At })
 		return e.Move != nil && (pending(c.At) || oncoming)
 	case culprit.Late:
 		return e.Step.Kind == world.Tick && pending(c.At) || c.Packet != nil && r[0].Role(c.Packet.From).Clock != r[0].Role(c.Packet.To).Clock
