@@ -63,7 +63,7 @@ func (s *State) Eval(e job.Expression, f Frame) int {
 	case *expr.Not:
 		return truth(s.Eval(e.X, f) == 0)
 	case *expr.Binary:
-		return operate(e.Op, s.Eval(e.X, f), s.Eval(e.Y, f))
+		return s.binary(e, f)
 	case *expr.Same:
 		return truth((s.agentOf(e.A, f) == s.agentOf(e.B, f)) != e.Negated)
 	case *expr.Quantifier:
@@ -108,6 +108,18 @@ func truth(b bool) int {
 	return 0
 }
 
+// binary leaves out a right side that cannot matter, since that can range over a thousand agents.
+func (s *State) binary(e *expr.Binary, f Frame) int {
+	x := s.Eval(e.X, f)
+	switch {
+	case e.Op == expr.And && x == 0:
+		return 0
+	case e.Op == expr.Or && x != 0, e.Op == expr.Implies && x == 0:
+		return 1
+	}
+	return operate(e.Op, x, s.Eval(e.Y, f))
+}
+
 func operate(op expr.Op, x, y int) int {
 	return [...]int{
 		expr.Implies: truth(x == 0 || y != 0), expr.Or: truth(x != 0 || y != 0), expr.And: truth(x != 0 && y != 0),
@@ -143,6 +155,9 @@ func (s *State) fold(q *expr.Quantifier, f Frame) int {
 		if q.If == nil || s.Eval(q.If, bound) != 0 {
 			v := s.Eval(q.Body, bound)
 			all, count, sum = all+1, count+truth(v != 0), sum+v
+		}
+		if q.Fold == expr.Any && count > 0 || q.Fold == expr.All && count < all {
+			break
 		}
 	}
 	return [...]int{expr.All: truth(count == all), expr.Any: truth(count > 0), expr.Count: count, expr.Sum: sum}[q.Fold]
