@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/sccheck/sccheck/internal/testenv"
 )
@@ -119,8 +120,10 @@ func TestConformLeavesNoProcess(t *testing.T) {
 			if code := cmd.ProcessState.ExitCode(); code != 3 && signal != 0 || code != 1 && signal == 0 {
 				t.Errorf("it ended with %v", cmd.ProcessState)
 			}
-			_, err = io.ReadAll(alive)
-			must(t, err)
+			_ = alive.SetReadDeadline(time.Now().Add(time.Minute)) // where a pipe cannot have one, the test's own applies
+			if _, err := io.ReadAll(alive); err != nil {
+				t.Errorf("a process lives on: %v", err)
+			}
 			if left, _ := os.ReadDir(dir); slices.ContainsFunc(left, os.DirEntry.IsDir) {
 				t.Errorf("it left %v", left)
 			}

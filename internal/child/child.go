@@ -195,6 +195,7 @@ func (p *Process) noteOffspring() {
 
 // Kill ends the process, its group and its offspring at once, and waits for the process. It is called once.
 func (p *Process) Kill() {
+	pauseGroup(p.cmd.Process) // or it could start another after they are listed
 	p.noteOffspring()
 	killGroup(p.cmd.Process)
 	for _, descendant := range p.offspring {

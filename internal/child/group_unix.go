@@ -13,6 +13,10 @@ func ownGroup() *syscall.SysProcAttr {
 	return attributes
 }
 
+func pauseGroup(leader *os.Process) {
+	_ = syscall.Kill(-leader.Pid, syscall.SIGSTOP) // it fails if all have ended
+}
+
 func killGroup(leader *os.Process) {
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL) // it fails if all have ended
 	_ = leader.Kill()                              // in case it has left the group
