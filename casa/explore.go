@@ -190,7 +190,8 @@ func (g *graph) markEnding() {
 			next := g.nodes[string(state)]
 			before[next] = append(before[next], n)
 		}
-		if n.ending = n.silent; n.ending {
+		n.ending = n.silent
+		if n.ending {
 			todo = append(todo, n)
 		}
 	}

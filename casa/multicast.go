@@ -22,7 +22,8 @@ func (x multicasts) original(m *acl.Message) (number int, key digest) {
 		return 0, none
 	}
 	key = digestOf(m.String())
-	if number = x.byText[key]; number > 0 && x.byNumber[number].copies > 0 {
+	number = x.byText[key]
+	if number > 0 && x.byNumber[number].copies > 0 {
 		x.byNumber[number].copies--
 		return number, none
 	}
@@ -43,7 +44,8 @@ func (x multicasts) update(number int, m *acl.Message, key digest, e *Effect) {
 
 func (x multicasts) release(number int) {
 	original := x.byNumber[number]
-	if original.held--; original.held > 0 {
+	original.held--
+	if original.held > 0 {
 		return
 	}
 	delete(x.byNumber, number)

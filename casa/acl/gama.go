@@ -31,7 +31,8 @@ func (r *Reader) gama(start int) (Message, int, error) {
 	}
 	m := Message{Sender: head[1], Performative: fipa.Normal(head[3])}
 	for name := range strings.SplitSeq(head[2], ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			m.Receivers = append(m.Receivers, name)
 		}
 	}

@@ -55,7 +55,8 @@ func (r *Reader) object(start int) (Message, int, error) {
 		}
 	}
 	m.ReplyWith = cmp.Or(m.ReplyWith, id)
-	if m.Performative = fipa.Normal(m.Performative); err == nil && m.Performative == "" {
+	m.Performative = fipa.Normal(m.Performative)
+	if err == nil && m.Performative == "" {
 		err = errNoPerformative
 	}
 	return m, next, err
@@ -68,7 +69,8 @@ func (r *Reader) members(start int) (int, error) {
 	last, firstLine := 0, true
 	for i := start; ; i++ {
 		c := r.at(i)
-		if firstLine = firstLine && !newline(c); blank(c) {
+		firstLine = firstLine && !newline(c)
+		if blank(c) {
 			continue
 		}
 		if depth == 1 && (c == ',' || c == '}' || c == ']') {
@@ -100,11 +102,13 @@ func (r *Reader) members(start int) (int, error) {
 			if depth > 0 && last != ':' && last != ',' && last != '[' {
 				return i, errBrokenObject
 			}
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return i, errTooDeep
 			}
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1, nil
 			}
 		default:

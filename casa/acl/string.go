@@ -167,11 +167,13 @@ func (w *window) expression(i int) (int, error) {
 			return i, errCutOff
 		case '(':
 			if depth > 0 && w.startsMessage(i) {
-				if embedded++; embedded > maxEmbedded || newline(int(w.buf[i-1])) {
+				embedded++
+				if embedded > maxEmbedded || newline(int(w.buf[i-1])) {
 					return i, errCutOff
 				}
 			}
-			if depth++; depth >= MaxDepth {
+			depth++
+			if depth >= MaxDepth {
 				return i, errTooDeep
 			}
 			i++
@@ -203,7 +205,8 @@ func (w *window) atom(i int) (int, error) {
 		return w.word(i), nil
 	}
 	for {
-		if i = w.nextQuote(i + 1); w.at(i) == end {
+		i = w.nextQuote(i + 1)
+		if w.at(i) == end {
 			return i, errUnclosed
 		}
 		if w.buf[i-1] != '\\' {
@@ -220,7 +223,8 @@ func (r *Reader) set(m *Message, p param) error {
 	names, ok := r.known[string(value)]
 	if !ok {
 		for i := p.from; i < p.to; i = r.space(i) {
-			if names, i = r.agent(names, i); i < 0 {
+			names, i = r.agent(names, i)
+			if i < 0 {
 				return fmt.Errorf("an agent of its %s has no name", fieldNames[p.field])
 			}
 		}
@@ -243,7 +247,8 @@ func (w *window) text(from, to int) string {
 	if len(raw) < 2 || raw[0] != '"' {
 		return string(raw)
 	}
-	if raw = raw[1 : len(raw)-1]; bytes.IndexByte(raw, '\\') >= 0 {
+	raw = raw[1 : len(raw)-1]
+	if bytes.IndexByte(raw, '\\') >= 0 {
 		raw = bytes.ReplaceAll(raw, []byte(`\"`), []byte(`"`))
 	}
 	return string(raw)
@@ -271,7 +276,8 @@ func (w *window) agent(names []string, i int) ([]string, int) {
 		i = next
 	}
 	for ; i < to-1; i = w.space(i) {
-		if names, i = w.agent(names, i); i < 0 {
+		names, i = w.agent(names, i)
+		if i < 0 {
 			return names, -1
 		}
 	}

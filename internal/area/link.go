@@ -60,7 +60,8 @@ func (a *Area) announce(word, name string) {
 func (a *Area) acceptLink(c *connection, hello *acl.Envelope) {
 	var err error
 	a.exclusively(func() {
-		if err = a.checkGreeting(hello); err == nil {
+		err = a.checkGreeting(hello)
+		if err == nil {
 			a.send(c, wire.JSON.Encode(new(a.greeting())))
 			a.addLink(c, hello, "")
 		}

@@ -71,7 +71,8 @@ func (a *Area) dial(address string) (c *connection, err error) {
 		return c, err
 	}
 	a.exclusively(func() {
-		if err = a.checkGreeting(&hello); err == nil {
+		err = a.checkGreeting(&hello)
+		if err == nil {
 			a.addLink(c, &hello, address)
 		}
 	})

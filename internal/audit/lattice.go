@@ -107,7 +107,8 @@ func (n norms) claims() []Claim {
 		Check:   followsFigure(n.withoutAcks(), figure6, true),
 	}}
 	for i := range claims {
-		if claims[i].Paper = Lattice; claims[i].Repair == nil {
+		claims[i].Paper = Lattice
+		if claims[i].Repair == nil {
 			claims[i].Expect = job.Holds
 		}
 	}

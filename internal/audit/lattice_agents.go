@@ -151,7 +151,7 @@ type exchange struct {
 	run    []acl.Message
 }
 
-func (x exchange) next() (longer []exchange, _ error) {
+func (x exchange) next() (longer []exchange) {
 	d := x.before
 	if len(x.run) > 0 {
 		d = d.Send(x.run[len(x.run)-1])
@@ -159,7 +159,7 @@ func (x exchange) next() (longer []exchange, _ error) {
 	for _, m := range d.Moves() {
 		longer = append(longer, exchange{d, append(slices.Clip(x.run), m)})
 	}
-	return longer, nil
+	return longer
 }
 
 func (n norms) keepsConversationsApart(deleted deletion) Check {

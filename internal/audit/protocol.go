@@ -87,7 +87,8 @@ func followFigure1(r runs) Check {
 		taken := map[transition]bool{}
 		evidence, err := r.upTo(oneCommitmentSteps, func(s *world.State) string {
 			for _, t := range lastTransitions(s) {
-				if taken[t] = true; !slices.Contains(figure1, t) {
+				taken[t] = true
+				if !slices.Contains(figure1, t) {
 					return fmt.Sprintf("A commitment goes from %s to %s, which Figure 1 does not allow.", t.from, t.to)
 				}
 			}

@@ -100,9 +100,8 @@ func (r runs) keepUpTo(steps int, property string, allowed func(next *world.Stat
 		if p == nil {
 			return Evidence{}, r.lacks(property)
 		}
-		all.next = func(s *world.State) ([]*world.State, error) {
-			states, err := successors(s)
-			return slices.DeleteFunc(states, func(next *world.State) bool { return !allowed(next) }), err
+		all.next = func(s *world.State) []*world.State {
+			return slices.DeleteFunc(successors(s), func(next *world.State) bool { return !allowed(next) })
 		}
 		all.show = func(end *world.State, _ string) *Counterexample { return violation(&trace.Run{Property: p, End: end}) }
 		return all.search(ctx, func(s *world.State) string {
@@ -136,17 +135,8 @@ func told(account explain.Account, run *trace.Run) *Counterexample {
 	return &Counterexample{Chart: page.Chart, States: page.States, Run: run}
 }
 
-func successors(s *world.State) ([]*world.State, error) {
-	var states []*world.State
-	for _, step := range s.Steps() {
-		if step.Kind == world.Tick && s.Quiet() && s.TimeHasRunOut() {
-			continue // nothing depends on this tick
-		}
-		next, err := s.Apply(step)
-		if err != nil {
-			return nil, err
-		}
-		states = append(states, next)
-	}
-	return states, nil
+func successors(s *world.State) []*world.State {
+	return slices.DeleteFunc(slices.Collect(s.Successors()), func(next *world.State) bool {
+		return next.Event().Step.Kind == world.Tick && s.Quiet() && s.TimeHasRunOut() // nothing depends on this tick
+	})
 }

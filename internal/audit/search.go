@@ -6,7 +6,7 @@ import "context"
 type space[C any] struct {
 	root  C
 	depth int
-	next  func(C) ([]C, error)
+	next  func(C) []C
 	show  func(c C, fault string) *Counterexample
 }
 
@@ -21,10 +21,7 @@ func (s space[C]) search(ctx context.Context, fault func(C) string) (Evidence, e
 			if err := ctx.Err(); err != nil {
 				return evidence, err
 			}
-			cases, err := s.next(parent)
-			if err != nil {
-				return evidence, err
-			}
+			cases := s.next(parent)
 			for _, c := range cases {
 				evidence.Cases++
 				if wrong := fault(c); wrong != "" {

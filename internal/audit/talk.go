@@ -58,12 +58,12 @@ type talks func(talk) []model.ToSpeak
 
 // upTo looks for a fault in each of the talks that has at most so many entries.
 func (acts talks) upTo(steps int, fault func(talk) string) Check {
-	next := func(t talk) ([]talk, error) {
+	next := func(t talk) []talk {
 		var longer []talk
 		for _, act := range acts(t) {
 			longer = append(longer, t.then(act))
 		}
-		return longer, nil
+		return longer
 	}
 	return func(ctx context.Context) (Evidence, error) {
 		return space[talk]{depth: steps, next: next, show: talk.show}.search(ctx, fault)

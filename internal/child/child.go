@@ -8,11 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
-	"strings"
-	"sync"
 	"time"
 )
 
@@ -20,7 +17,6 @@ const (
 	// MaxLine is the most bytes in an answer.
 	MaxLine = 1 << 20
 
-	tailBytes, tailLines = 4 << 10, 12
 	// settle is how long the last words of a process may take to arrive, where nothing else says that there are none.
 	settle = 100 * time.Millisecond
 )
@@ -219,30 +215,3 @@ func (p *Process) closePipes() {
 
 // Stderr gives the last lines of the standard error. It is whole once the process has been killed.
 func (p *Process) Stderr() string { return p.stderr.String() }
-
-// tail keeps the end of a stream.
-type tail struct {
-	mutex sync.Mutex
-	text  []byte
-	ended chan struct{}
-}
-
-func (t *tail) keep(stream io.Reader) {
-	defer close(t.ended)
-	_, _ = io.Copy(t, stream) // it ends when the pipe does
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.text = append(t.text, p[max(0, len(p)-tailBytes):]...)
-	t.text = t.text[max(0, len(t.text)-tailBytes):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	lines := strings.Split(strings.TrimSpace(string(t.text)), "\n")
-	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
-}

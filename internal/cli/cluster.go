@@ -66,7 +66,8 @@ func (l *leader) check(ctx context.Context, j *job.Job, opts props.Options) (*pr
 		return nil, l.broken
 	}
 	result, err := l.join(ctx, j, opts)
-	if l.broken = l.settle(err); l.broken != nil {
+	l.broken = l.settle(err)
+	if l.broken != nil {
 		return nil, l.broken
 	}
 	return result, err

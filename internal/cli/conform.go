@@ -148,7 +148,8 @@ func (r *conformResult) find(test conform.Test, agent *conform.Command, script c
 		r.unknown, r.warnings = test.Unjudged(), test.Warnings()
 		r.neverMade, r.neverMet = test.Coverage()
 	}
-	if err = cmp.Or(agent.Stop(), err); err != nil || r.fault == nil || r.fault.Misconduct {
+	err = cmp.Or(agent.Stop(), err)
+	if err != nil || r.fault == nil || r.fault.Misconduct {
 		return err
 	}
 	if r.replay != "" {

@@ -46,7 +46,8 @@ func (b *byteSize) Set(text string) error {
 		"kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
 	}[strings.ToLower(text[len(digits):])]
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if n *= unit; err != nil || n < 1 || n >= math.MaxInt64 {
+	n *= unit
+	if err != nil || n < 1 || n >= math.MaxInt64 {
 		return errors.New("want a size such as 512MiB or 2GiB")
 	}
 	*b = byteSize(n)

@@ -24,7 +24,7 @@ const (
 // worstFirst is the order in which verdicts are told.
 var worstFirst = []monitor.Verdict{monitor.Deviates, monitor.Violates, monitor.Unknown, monitor.Pending, monitor.Finished}
 
-// monitorView prints and saves the verdicts on conversations. It keeps few of them, since there can be millions.
+// monitorView tells the verdicts on conversations. It keeps few of them, since there can be millions.
 type monitorView struct {
 	*app
 	*monitorFlags
@@ -51,36 +51,6 @@ type group struct {
 	first  monitor.Result
 	others []string // the ids of the next few
 	count  int
-}
-
-// conversationLine is a line of --json. Scripts depend on its fields.
-type conversationLine struct {
-	Conversation string     `json:"conversation"`
-	Verdict      string     `json:"verdict"`
-	File         string     `json:"file,omitempty"`
-	Line         int        `json:"line,omitempty"`
-	Property     string     `json:"property,omitempty"`
-	Cause        string     `json:"cause,omitempty"`
-	Bound        string     `json:"bound,omitempty"`
-	Next         []nextLine `json:"next,omitempty"`
-}
-
-type nextLine struct {
-	Message string `json:"message"`
-	From    string `json:"from"`
-	To      string `json:"to"`
-}
-
-func lineOf(r monitor.Result) conversationLine {
-	line := conversationLine{
-		Conversation: r.Conversation, Verdict: r.Verdict.String(), File: r.File, Line: r.Line, Property: r.Property, Cause: r.Explanation(), Bound: r.Bound,
-	}
-	for _, o := range r.Next {
-		if next := (nextLine{o.Name, string(o.From), string(o.To)}); !slices.Contains(line.Next, next) {
-			line.Next = append(line.Next, next)
-		}
-	}
-	return line
 }
 
 func (a *app) newMonitorView(t task, f *monitorFlags) *monitorView {
@@ -221,66 +191,6 @@ func (v *monitorView) result(r monitor.Result) report.Result {
 		result.Wording += fmt.Sprintf(" at %s:%d", r.File, r.Line)
 	}
 	return result
-}
-
-func (v *monitorView) save(ctx context.Context, summary string) error {
-	if !v.files.wanted() {
-		return nil
-	}
-	page := report.Report{Title: "sccheck monitor", Summary: summary}
-	s, pictures, alike := v.section(), 0, map[string]int{}
-	s.Stats, s.Seconds, s.Warnings = v.totals(), time.Since(v.began).Seconds(), v.monitor.Warnings()
-	for _, verdict := range worstFirst {
-		sample := v.verdicts[verdict]
-		for _, r := range sample.listed {
-			result := v.result(r)
-			if pictures < mostPictures && alike[r.Cause] < mostAlike && verdict != monitor.Unknown {
-				pictures++
-				alike[r.Cause]++
-				result.Run = v.monitor.Draw(ctx, r)
-			}
-			if result.Run != nil {
-				result.Detail = "" // it is the chart's caption
-			}
-			s.Results = append(s.Results, result)
-		}
-		if sample.count == 0 {
-			continue
-		}
-		like := v.result(monitor.Result{Verdict: verdict})
-		page.Counts = append(page.Counts, report.Count{Number: sample.count, Of: verdict.String(), Verdict: like.Verdict})
-		if rest := sample.count - len(sample.listed); rest > 0 {
-			like.Name = counted(rest, "more conversation")
-			s.Results = append(s.Results, like)
-		}
-	}
-	if unread := v.monitor.Totals.Unread; unread > 0 || v.cutShort != "" {
-		detail := cmp.Or(v.cutShort, counted(unread, "record")+" could not be read.")
-		s.Results = append(s.Results, report.Result{Name: "the log", Verdict: report.Unknown, Detail: detail})
-	}
-	if err := v.savePictures(&s); err != nil {
-		return err
-	}
-	page.Sections = []report.Section{s}
-	return v.files.saveReport(page)
-}
-
-func (v *monitorView) savePictures(s *report.Section) (err error) {
-	if v.files.dir == nil {
-		return nil
-	}
-	folder := v.files.dir.Folder(s.Job, s.Variant)
-	for i, r := range s.Results {
-		if r.Run == nil {
-			continue
-		}
-		titled := r.Run.Chart
-		titled.Title = r.Name + ": " + r.Wording
-		if s.Results[i].Files, err = v.files.saveRun(folder.Stem(r.Name), titled, nil); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (v *monitorView) totals() string {

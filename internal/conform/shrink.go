@@ -41,7 +41,8 @@ func (st *stage) shrink(found *Fault, rng *rand.Rand) *Fault {
 		if f == nil {
 			continue
 		}
-		if f = s.cut(f); f.Steps() < best.Steps() {
+		f = s.cut(f)
+		if f.Steps() < best.Steps() {
 			best = f
 		}
 	}

@@ -169,7 +169,8 @@ func (o *Observation) Totals() string {
 	total := 0
 	var parts []string
 	for state, n := range o.states {
-		if total += n; n > 0 {
+		total += n
+		if n > 0 {
 			parts = append(parts, english.Grouped(n)+" "+casa.State(state).String())
 		}
 	}

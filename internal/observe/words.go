@@ -57,7 +57,8 @@ func abridge(text string, most int) string {
 			word = " " + word
 		}
 		for i := range word {
-			if most--; most < 0 {
+			most--
+			if most < 0 {
 				return b.String() + word[:i] + "…"
 			}
 		}

@@ -66,7 +66,8 @@ func (c config) all(t testing.TB, path string) (subjects []subject) {
 	sound := true
 	for _, e := range entries {
 		more, err := c.read(e, e.Path != path)
-		if subjects = append(subjects, more...); err != nil {
+		subjects = append(subjects, more...)
+		if err != nil {
 			sound = false
 			t.Error(err)
 		}

@@ -15,7 +15,8 @@ func Standard[T string | []byte](name T) bool {
 		return false
 	}
 	for i := range len(name) {
-		if normal[i] = name[i] | 0x20; name[i] == '_' {
+		normal[i] = name[i] | 0x20
+		if name[i] == '_' {
 			normal[i] = '-'
 		}
 	}
