@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/conform"
 	"github.com/sccheck/sccheck/internal/explain"
 	"github.com/sccheck/sccheck/internal/limit"
 	"github.com/sccheck/sccheck/trace"
@@ -59,7 +60,11 @@ func (a *app) loadRun(ctx context.Context, arg string) (*trace.Saved, error) {
 		if arg == stdinArg {
 			return trace.Read(stdinName, a.in)
 		}
-		return trace.Load(arg)
+		saved, err := trace.Load(arg)
+		if err != nil && conform.IsSaved(arg) {
+			err = fmt.Errorf("%s: this is a failure of an agent, and has only the steps of the others: give it to `sccheck conform --replay`", arg)
+		}
+		return saved, err
 	})
 }
 

@@ -33,17 +33,33 @@ func (f *Fault) Save() []byte {
 	return text.Bytes()
 }
 
+func readSaved(path string) (s saved, _ error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return s, err
+	}
+	defer file.Close()
+	if err := json.NewDecoder(io.LimitReader(logfile.Decode(file), 64<<20)).Decode(&s); err != nil || s.Format == 0 {
+		return s, fmt.Errorf("%s is not a failure that conform has saved%s", path, because(err))
+	}
+	return s, nil
+}
+
+// IsSaved reports whether a path is that of a saved failure. It leaves a pipe alone, which can be read only once.
+func IsSaved(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	_, err := readSaved(path)
+	return err == nil
+}
+
 // Load reads the script of a saved failure. It refuses one that names what the job does not have, since a renaming
 // mends nothing.
 func (t Test) Load(path string) (Script, error) {
-	file, err := os.Open(path)
+	s, err := readSaved(path)
 	if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	var s saved
-	if err := json.NewDecoder(io.LimitReader(logfile.Decode(file), 64<<20)).Decode(&s); err != nil || s.Format == 0 {
-		return nil, fmt.Errorf("%s is not a failure that conform has saved%s", path, because(err))
 	}
 	if s.Format != savedFormat {
 		return nil, fmt.Errorf("%s has format %d, and this release reads format %d", path, s.Format, savedFormat)
