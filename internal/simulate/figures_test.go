@@ -45,14 +45,14 @@ func measure(b *testing.B, jobs []solved, seed uint64) {
 	b.ReportMetric(0, "ns/op")
 }
 
-func overSeeds(b *testing.B, last uint64, jobs []solved) {
-	for seed := uint64(1); seed <= last; seed++ {
+func overSeeds(b *testing.B, jobs []solved) {
+	for seed := uint64(1); seed <= 3; seed++ {
 		b.Run(fmt.Sprint("seed=", seed), func(b *testing.B) { measure(b, jobs, seed) })
 	}
 }
 
 var firstJob = flag.Int("first-job", 1_000_000, "the seed of the first drawn or altered job")
 
-func BenchmarkKnownJobs(b *testing.B)   { overSeeds(b, 10, knownJobs(b)) }
-func BenchmarkDrawnJobs(b *testing.B)   { overSeeds(b, 3, drawnJobs(b, 100, *firstJob)) }
-func BenchmarkAlteredJobs(b *testing.B) { overSeeds(b, 3, alteredJobs(b, 100, *firstJob)) }
+func BenchmarkKnownJobs(b *testing.B)   { overSeeds(b, knownJobs(b)) }
+func BenchmarkDrawnJobs(b *testing.B)   { overSeeds(b, drawnJobs(b, 100, *firstJob)) }
+func BenchmarkAlteredJobs(b *testing.B) { overSeeds(b, alteredJobs(b, 100, *firstJob)) }
