@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sccheck/sccheck/internal/expr"
 	"github.com/sccheck/sccheck/internal/rule"
 	"github.com/sccheck/sccheck/job"
 )
@@ -43,16 +42,10 @@ func (c *checker) warn(proviso string) {
 // warnOfMessages notes the entries of `messages` that the text of the job leaves loose at one end.
 func (c *checker) warnOfMessages() {
 	p := rule.Lower(c.result.Job)
-	var reads, writes rule.Places
+	reads := p.AllReads()
+	var writes rule.Places
 	for _, r := range p.Rules {
-		reads, writes = append(reads, r.Reads...), append(writes, r.Writes...)
-	}
-	for _, property := range p.Job.Properties {
-		for _, e := range []expr.Expr{property.Body, property.Eventually} {
-			if e != nil {
-				reads = append(reads, p.Reads(e)...)
-			}
-		}
+		writes = append(writes, r.Writes...)
 	}
 	for _, m := range p.Messages[len(p.Rules):] {
 		counted := reads.Has(rule.Sent, m.Index) || reads.Has(rule.Received, m.Index) || reads.Has(rule.Age, m.Index)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 func TestASignalLeavesVerdictsUnknown(t *testing.T) {
@@ -133,22 +134,18 @@ func TestASilentPipeDoesNotOutlastTheTimeout(t *testing.T) {
 
 func TestAnInterruptedSimulationLeavesNoGreenReport(t *testing.T) {
 	junit := filepath.Join(t.TempDir(), "junit.xml")
-	// The first job has no property, so its line comes at once.
-	cmd := exec.CommandContext(t.Context(), "sccheck", "simulate", "-", "contract-net", "--runs=1000000000", "--json", "--junit", junit)
-	cmd.Stdin = strings.NewReader("{sccheck: 1, roles: {a: 1, b: 1}, moves: {ping: {by: a, to: b}}, check: []}")
-	pipe, err := cmd.StdoutPipe()
-	must(t, err)
+	cmd := exec.CommandContext(t.Context(), "sccheck", "simulate", "contract-net", "--variant=punctual", "--runs=1000000000", "--junit", junit)
 	must(t, cmd.Start())
-	out := bufio.NewReader(pipe)
-	_, err = out.ReadString('\n')
-	must(t, err)
+	// A report is first written when the work begins, in case the process is killed.
+	for _, err := os.Stat(junit); err != nil; _, err = os.Stat(junit) {
+		time.Sleep(10 * time.Millisecond)
+	}
 	must(t, cmd.Process.Signal(syscall.SIGTERM))
-	_, err = io.Copy(io.Discard, out)
-	must(t, err)
-	must(t, cmd.Wait())
+	_ = cmd.Wait() // the report is judged below
 	text, err := os.ReadFile(junit)
 	must(t, err)
-	if !strings.Contains(string(text), "<error") || strings.Contains(string(text), "<skipped") {
+	report := string(text)
+	if !strings.Contains(report, "<error") || strings.Contains(report, "<skipped") || strings.Contains(report, "not finished") {
 		t.Errorf("the report is:\n%s", text)
 	}
 }

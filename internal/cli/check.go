@@ -3,9 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sccheck/sccheck/internal/sysmem"
 	"github.com/sccheck/sccheck/job"
 	"github.com/sccheck/sccheck/props"
 )
@@ -50,6 +52,9 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
 
 func (a *app) search(ctx context.Context, j *job.Job, opts props.Options, p *progress) (finding, error) {
 	defer collectAt(searchGC)()
+	if opts.MaxMemory > 0 {
+		defer collectWithin(int64(min(sysmem.RuntimeShare(opts.MaxMemory), math.MaxInt64)))()
+	}
 	opts.Progress = func(at props.Progress) {
 		p.show(fmt.Sprintf("%s, runs of %s", counted(at.States, "state"), counted(at.Depth, "step")))
 	}

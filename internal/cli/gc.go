@@ -19,3 +19,10 @@ func collectAt(percent int) (restore func()) {
 	before := debug.SetGCPercent(percent)
 	return func() { debug.SetGCPercent(before) }
 }
+
+// collectWithin keeps garbage from taking the runtime past so many bytes, until the result is called.
+func collectWithin(bytes int64) (restore func()) {
+	before := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(before, bytes))
+	return func() { debug.SetMemoryLimit(before) }
+}

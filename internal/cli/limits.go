@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,12 +44,11 @@ func (l limits) withinTime(ctx context.Context) (context.Context, context.Cancel
 // withinMemory also makes the collector keep garbage within the limit.
 func (l limits) withinMemory(ctx context.Context) (context.Context, context.CancelFunc) {
 	bytes := l.bytes()
-	before := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(before, limit.Ceiling(bytes)))
+	restore := collectWithin(limit.Ceiling(bytes))
 	ctx, cancel := limit.Memory(ctx, bytes)
 	return ctx, func() {
 		cancel()
-		debug.SetMemoryLimit(before)
+		restore()
 	}
 }
 
