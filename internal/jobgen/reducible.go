@@ -19,8 +19,6 @@ const (
 	Clocks              // the same, with windows, ages, deadlines and urgency
 )
 
-func (t Theme) String() string { return [...]string{"keys", "names", "phases", "spokes", "clocks"}[t] }
-
 // pattern is the pieces that the jobs of a theme are put together from. In any of them, «a|b» is a choice.
 type pattern struct {
 	head       string
