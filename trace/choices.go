@@ -144,7 +144,8 @@ func withMoves(s *world.State, step world.Step) (ways []world.Step) {
 	}
 	opening := step
 	opening.Handler, opening.Choices = "", nil
-	for _, way := range s.Ways(opening) {
+	for next := range s.Ways(opening) {
+		way := next.Event().Step
 		again := len(ways) > 0 && ways[len(ways)-1].Handler == way.Handler && slices.Equal(ways[len(ways)-1].With, way.With)
 		if !again && (step.Handler == "" || way.Handler == step.Handler) {
 			way.Choices = step.Choices

@@ -11,7 +11,9 @@ import (
 func (s *State) Steps() []Step {
 	var steps []Step
 	for _, opening := range s.Openings() {
-		steps = append(steps, s.Ways(opening)...)
+		for t := range s.ways(opening, nil) {
+			steps = append(steps, t.to.event.Step)
+		}
 	}
 	return steps
 }
@@ -20,8 +22,8 @@ func (s *State) Steps() []Step {
 func (s *State) Successors() iter.Seq[*State] {
 	return func(yield func(*State) bool) {
 		for _, opening := range s.Openings() {
-			for t := range s.ways(opening, nil) {
-				if !yield(t.finish()) {
+			for next := range s.Ways(opening) {
+				if !yield(next) {
 					return
 				}
 			}
@@ -51,13 +53,15 @@ func (s *State) Openings() []Step {
 	return append(append(steps, s.crashSteps()...), Step{Kind: Tick})
 }
 
-// Ways lists the possible steps that complete one of the [State.Openings].
-func (s *State) Ways(opening Step) []Step {
-	var steps []Step
-	for t := range s.ways(opening, nil) {
-		steps = append(steps, t.to.event.Step)
+// Ways yields the state after each possible step that completes one of the [State.Openings]. There can be millions.
+func (s *State) Ways(opening Step) iter.Seq[*State] {
+	return func(yield func(*State) bool) {
+		for t := range s.ways(opening, nil) {
+			if !yield(t.finish()) {
+				return
+			}
+		}
 	}
-	return steps
 }
 
 // Draw takes one of the [State.Ways] of an opening without listing the others, or gives nil if there is none. Any of

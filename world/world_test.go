@@ -168,7 +168,7 @@ func TestEveryWayToStepAgrees(t *testing.T) {
 			}
 			for _, opening := range s.Openings() {
 				drawn := s.Draw(opening, random.IntN)
-				if (drawn == nil) != (len(s.Ways(opening)) == 0) || drawn != nil && !slices.Contains(keys, drawn.Key()) {
+				if (drawn == nil) != (len(slices.Collect(s.Ways(opening))) == 0) || drawn != nil && !slices.Contains(keys, drawn.Key()) {
 					t.Fatalf("the way drawn for %v is not one of those listed, after %#v", opening, s)
 				}
 			}

@@ -2,7 +2,6 @@ package follow
 
 import (
 	"context"
-	"fmt"
 	"iter"
 
 	"github.com/sccheck/sccheck/world"
@@ -12,11 +11,7 @@ import (
 // ends.
 func Outcomes(ctx context.Context, s *world.State, opening world.Step) iter.Seq[*world.State] {
 	return func(yield func(*world.State) bool) {
-		for _, step := range s.Ways(opening) {
-			after, err := s.Apply(step)
-			if err != nil {
-				panic(fmt.Sprint("follow: a step that was listed is not possible: ", err))
-			}
+		for after := range s.Ways(opening) {
 			if ctx.Err() != nil || !yield(after) {
 				return
 			}

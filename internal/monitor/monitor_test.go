@@ -232,6 +232,20 @@ func TestOnlyFaultsStandInALogThatIsCutShort(t *testing.T) {
 	}
 }
 
+func TestTheLimitHoldsWithinAStepOfMillionsOfWays(t *testing.T) {
+	var commitments, proposals, acceptances []string
+	for i := range 12 {
+		commitments = append(commitments, fmt.Sprintf("c%d: {debtor: b, creditor: a}", i))
+		proposals, acceptances = append(proposals, fmt.Sprintf("propose adopt c%d within 2", i)), append(acceptances, fmt.Sprint("accept adopt c", i))
+	}
+	j := load(t, fmt.Sprintf("roles: {a: 1, b: 1}\ncommitments: {%s}\nmoves: {ask: {by: a, times: 2, say: [%s]}, agree: {by: b, say: [%s]}}",
+		strings.Join(commitments, ","), strings.Join(proposals, ","), strings.Join(acceptances, ",")))
+	m, _ := read(t, j, records("ask a b;ask a b;agree b a"), monitor.Options{MaxStates: 50})
+	if r := slices.Collect(m.Results(t.Context(), ""))[0]; r.Line != 3 || !strings.Contains(r.Cause, "More than 50 states") {
+		t.Errorf("%v at %d: %s", r.Verdict, r.Line, r.Cause)
+	}
+}
+
 func TestForgettingChangesNoVerdict(t *testing.T) {
 	var log strings.Builder
 	for _, message := range []string{"put", "put", "got", "got"} {
