@@ -22,7 +22,18 @@ func readOrRefused(t *testing.T, text string, settings ...string) []*job.Job {
 		}
 	}
 	for _, j := range jobs {
-		roundTrip(t, j)
+		if j.Log.Err == nil {
+			roundTrip(t, j)
+			continue
+		}
+		// Only monitor refuses a wrong log key, so the job must still open from a saved run.
+		saved, err := j.MarshalJSON()
+		if err == nil {
+			_, err = readAll(string(saved))
+		}
+		if err != nil {
+			t.Errorf("%.1000s\ndoes not read back: %v", saved, err)
+		}
 	}
 	return jobs
 }
@@ -77,5 +88,6 @@ func FuzzDefinition(f *testing.F) {
 func FuzzLog(f *testing.F) {
 	f.Add("{message: a.b, from: 007, with: {key: x  y}, names: {'1.0': pay}, tick: 1m30s}")
 	f.Add("{with: ~, names: [], time: null}")
+	f.Add("{wiTh: ~}")
 	f.Fuzz(func(t *testing.T, mapping string) { readOrRefused(t, shop+"log: "+mapping) })
 }
