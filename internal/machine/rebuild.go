@@ -41,7 +41,7 @@ func (c *checker) rebuildRuns(ctx context.Context, m *Machine, found *search.Res
 // The path goes through canonical forms, and the run must keep its names. So it carries the permutation that turns the
 // run's state into the path's.
 func (m *Machine) steps(ctx context.Context, goal int, path search.Path) ([]world.Step, error) {
-	var steps []world.Step
+	steps := make([]world.Step, 0, len(path))
 	c := m.Start()
 	renaming, _ := c.rename(lists.UpTo(m.Sorts.Elements))
 	follow := func(fits func(next *Cursor) bool) error {
