@@ -51,11 +51,13 @@ Exit code: 0 if every verdict is as expected, 1 if one is not, 2 for bad input,
 }
 
 func (a *app) search(ctx context.Context, j *job.Job, opts props.Options, p *progress) (finding, error) {
-	defer collectAt(searchGC)()
+	var thrift thrift
+	defer thrift.end()
 	if opts.MaxMemory > 0 {
 		defer collectWithin(int64(min(sysmem.RuntimeShare(opts.MaxMemory), math.MaxInt64)))()
 	}
 	opts.Progress = func(at props.Progress) {
+		thrift.beginIfLarge()
 		p.show(fmt.Sprintf("%s, runs of %s", counted(at.States, "state"), counted(at.Depth, "step")))
 	}
 	r, err := a.check(ctx, j, opts)

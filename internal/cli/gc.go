@@ -3,11 +3,13 @@ package cli
 import (
 	"os"
 	"runtime/debug"
+
+	"github.com/sccheck/sccheck/internal/sysmem"
 )
 
 // How much the heap may grow between collections, in per cent.
 const (
-	searchGC   = 25  // keeps peak memory close to live memory, and is cheap because states hold no pointers
+	searchGC   = 20  // keeps peak memory close to live memory, and is cheap because states hold no pointers
 	simulateGC = 300 // the literal model makes much garbage and keeps little
 )
 
@@ -18,6 +20,23 @@ func collectAt(percent int) (restore func()) {
 	}
 	before := debug.SetGCPercent(percent)
 	return func() { debug.SetGCPercent(before) }
+}
+
+// thrift collects at searchGC once the heap is large. A small search would do little else.
+type thrift struct{ restore func() }
+
+const largeHeap = 12 << 20
+
+func (t *thrift) beginIfLarge() {
+	if t.restore == nil && sysmem.Held() > largeHeap {
+		t.restore = collectAt(searchGC)
+	}
+}
+
+func (t *thrift) end() {
+	if t.restore != nil {
+		t.restore()
+	}
 }
 
 // collectWithin keeps garbage from taking the runtime past so many bytes, until the result is called.

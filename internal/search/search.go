@@ -190,7 +190,7 @@ func (s *Search) level() error {
 }
 
 func (s *Search) expand() error {
-	quota, roundBytes := math.MaxInt32, min(max(2*s.store.count()/len(s.sinks), minRoundBytes), maxRoundBytes)
+	quota, roundBytes := math.MaxInt32, min(max(s.store.count()*3/2/len(s.sinks), minRoundBytes), maxRoundBytes)
 	if s.cluster.size > 1 { // what is sent lies in three buffers on its way
 		roundBytes /= 3
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
+	"time"
 )
 
 // assumed is the memory taken to be available where the system does not say.
@@ -13,6 +15,22 @@ const assumed = 2 << 30
 // Budget is the number of bytes that the whole process can safely use: most of what it holds already and of what the
 // machine, or its cgroup, still has available.
 func Budget() uint64 {
+	latest.Lock()
+	defer latest.Unlock()
+	if time.Since(latest.at) > time.Second {
+		latest.budget, latest.at = measureBudget(), time.Now()
+	}
+	return latest.budget
+}
+
+// latest is kept for a while, since asking the system takes as long as a small check.
+var latest struct {
+	sync.Mutex
+	budget uint64
+	at     time.Time
+}
+
+func measureBudget() uint64 {
 	free, known := available()
 	if !known {
 		free = assumed
