@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"errors"
 
 	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/machine/term"
@@ -28,8 +29,9 @@ type Result struct {
 
 // Check looks for a shortest run that shows each property of a job whose roles all have a count.
 //
-// It can take several searches. One starts again when a counter or a queue turns out to need more room, or when the
-// properties that are still open allow a much smaller machine. And a long one takes turns with an attempt at a proof.
+// It can take several searches. One starts again when a counter or a queue turns out to need more room, when the nodes
+// of a lone pair have filled the memory, or when the properties that are still open allow a much smaller machine. And a
+// long one takes turns with an attempt at a proof.
 func Check(ctx context.Context, j *job.Job, opts Options) (*Result, error) {
 	return newChecker(j, opts).check(ctx)
 }
@@ -41,6 +43,9 @@ func newChecker(j *job.Job, opts Options) *checker {
 func (c *checker) check(ctx context.Context) (*Result, error) {
 	defer c.prover.drop()
 	c.result.Runs = map[*job.Property][]world.Step{}
+	if search.OnCluster(ctx) && isOneBarePair(c.job) { // each rank would have to hold all its nodes
+		c.room.carry = true
+	}
 	for {
 		m, err := c.compile(c.open, c.room)
 		if err != nil {
@@ -125,6 +130,10 @@ func (c *checker) search(ctx context.Context, m *Machine) (done bool, err error)
 		return false, err
 	}
 	c.open = m.stillOpen(found)
+	if errors.Is(r.Stopped, search.ErrMemory) && len(c.open) > 0 && m.wouldGainByCarrying(found) {
+		c.room.carry = true
+		return false, nil
+	}
 	return r.Exhaustive || r.Stopped != nil || len(c.open) == 0, nil
 }
 

@@ -29,6 +29,7 @@ type Machine struct {
 	options
 	symmetry  *symmetry.Symmetry // nil if there is none
 	unordered bool
+	carried   *ground.Pair // whose node a packed state has in full; nil if there is none
 	futures   future.Table
 
 	everything stepList // its ways and restarts
@@ -52,6 +53,7 @@ type options struct {
 	ground.Options
 	proof   bool // see ample.go
 	literal bool // it forgets only what nothing ever reads, and has no parts: for tests to compare with
+	carry   bool // the states of a job with one pair have its node in full: slower, but in less memory if nodes are many
 	traced  bool // it is for cursors, which make many nodes
 
 	known        Marks       // need not be looked for again
@@ -101,6 +103,10 @@ func compile(j *job.Job, o options) (*Machine, error) {
 		return nil, err
 	}
 	m := &Machine{Model: model, futures: futures, options: o, unordered: j.Network.Order == job.Unordered}
+	if o.carry && len(m.Pairs) == 1 {
+		m.carried = m.Pairs[0]
+		m.carried.Link.Carried = true
+	}
 	blocks := layout.Blocks(model)
 	m.Layout, err = layout.New(model, blocks, m.numberWidth)
 	if err == nil && len(m.Sorts.List) > 0 {

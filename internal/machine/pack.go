@@ -2,11 +2,13 @@ package machine
 
 import (
 	"github.com/sccheck/sccheck/internal/machine/cell"
+	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/search"
 )
 
 // A packed state is its stored words, less the bytes at the end that are not in use, and then a byte for each bit that
-// is set in the sparse words. Its hash is made of those of its nodes, so it does not depend on their numbers.
+// is set in the sparse words. A carried node comes before them all. A state's hash is made of those of its nodes, so it
+// does not depend on their numbers.
 
 func (m *Machine) hash(s cell.State) uint64 {
 	var hash uint64
@@ -32,10 +34,29 @@ func (m *Machine) hashNodes(s cell.State) {
 	s[m.NodeHash] = hash
 }
 
+// pack gives bytes that last until the next call.
+func (w *worker) pack(s cell.State) []byte {
+	p := w.carried
+	if p == nil {
+		return w.Pack(w.packed, s)
+	}
+	n := p.Node(s)
+	p.Number.Set(s, 0)
+	w.whole = append(n.AppendTo(w.whole[:0]), w.Pack(w.packed, s)...)
+	p.Number.Set(s, int(n.Number))
+	return w.whole
+}
+
 // Load unpacks a state into w.now.
 func (w *worker) Load(packed []byte) uint64 {
 	s := w.now
-	w.Unpack(s, packed)
+	if p := w.carried; p != nil {
+		node, rest := pair.CutNode(packed)
+		w.Unpack(s, rest)
+		p.Number.Set(s, int(w.pairWorker.Revive(p.Link, node).Number))
+	} else {
+		w.Unpack(s, packed)
+	}
 	if len(w.Pairs) == 0 {
 		return w.hash(s)
 	}

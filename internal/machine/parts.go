@@ -61,7 +61,7 @@ func (m *Machine) widthOf(f cell.Footprint) int {
 // group puts the units in parts where that is likely to pay, and the others in m.rest.
 func (m *Machine) group() []*unit {
 	units := m.units()
-	if m.traced || m.literal || m.Lasting > maxPartWords || len(units) > maxUnits {
+	if m.traced || m.literal || m.carried != nil || m.Lasting > maxPartWords || len(units) > maxUnits {
 		for _, u := range units {
 			m.rest.add(u.stepList)
 		}

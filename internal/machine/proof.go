@@ -73,7 +73,7 @@ func (c *checker) startProof(ctx context.Context, m *Machine, found *search.Resu
 	p := &c.prover
 	if p.room.Sizes == nil {
 		p.room = m.options.clone()
-		p.room.proof = true
+		p.room.proof, p.room.carry = true, false
 	}
 	p.room.known = m.marksOf(found.Marked)
 	p.machine, err = c.compile(m.stillOpen(found), p.room)

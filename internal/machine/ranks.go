@@ -8,6 +8,9 @@ import (
 
 // News lists the nodes that were interned since the last call.
 func (m *Machine) News() (news []byte) {
+	if m.carried != nil {
+		return nil
+	}
 	for _, l := range m.PairLinks {
 		news = l.AppendNews(news)
 	}
@@ -16,6 +19,9 @@ func (m *Machine) News() (news []byte) {
 
 // Learn interns the nodes of another rank.
 func (m *Machine) Learn(rank int, news []byte) {
+	if m.carried != nil {
+		return
+	}
 	for _, l := range m.PairLinks {
 		news = l.Learn(rank, news)
 	}
@@ -23,6 +29,9 @@ func (m *Machine) Learn(rank int, news []byte) {
 
 // Translate appends a state of another rank, with this one's numbers for its nodes.
 func (m *Machine) Translate(dst []byte, rank int, packed []byte) []byte {
+	if m.carried != nil {
+		return append(dst, packed...)
+	}
 	start := len(dst)
 	dst = append(append(dst, packed...), make([]byte, 8)...)
 	for _, p := range m.Pairs {

@@ -16,7 +16,7 @@ func (c *checker) rebuildRuns(ctx context.Context, m *Machine, found *search.Res
 		return nil
 	}
 	o := m.options
-	o.traced = true
+	o.traced, o.carry = true, false
 	traced, err := compile(m.Job, o)
 	if err != nil {
 		return err

@@ -194,6 +194,36 @@ func TestForgettingAgreesWithPlainSearch(t *testing.T) {
 	}
 }
 
+func TestCarryingChangesNoResult(t *testing.T) {
+	jobs := rapid.OneOf(jobgen.Jobs(jobgen.Shape{Moves: 4, Window: 2}), jobgen.Jobs(jobgen.Shape{Moves: 3, Window: 1, Extra: 1, State: true}))
+	drawn, compared := 0, 0
+	jobgen.Check(t, 200, func(t *rapid.T) {
+		j := jobs.Draw(t, "job")
+		drawn++
+		interning, carrying := eager(j, 1, 30), eager(j, 2, 30)
+		interning.MaxStates, carrying.room.carry = 3000, true
+		m, err := carrying.compile(j.Properties, carrying.room)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if m.carried == nil {
+			return
+		}
+		want := mustCheck(context.Background(), t, interning)
+		if want.Stopped != nil {
+			return
+		}
+		if diff := cmp.Diff(want, mustCheck(context.Background(), t, carrying)); diff != "" {
+			t.Fatalf("(-interned +carried):\n%s", diff)
+		}
+		compared++
+	})
+	t.Logf("%d jobs drawn, and %d compared", drawn, compared)
+	if compared*4 < drawn && !testing.Short() {
+		t.Error("too few of the jobs have one pair")
+	}
+}
+
 func TestReductionsAreTheSameOnACluster(t *testing.T) {
 	jobs := rapid.OneOf(themed(jobgen.Spokes), themed(jobgen.Clocks), themed(jobgen.Keys), themed(jobgen.Names), themed(jobgen.Phases))
 	jobgen.Check(t, 25, func(t *rapid.T) {

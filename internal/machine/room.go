@@ -8,6 +8,7 @@ import (
 	"github.com/sccheck/sccheck/internal/machine/ground"
 	"github.com/sccheck/sccheck/internal/machine/lists"
 	"github.com/sccheck/sccheck/internal/search"
+	"github.com/sccheck/sccheck/job"
 )
 
 func newRoom(symmetric bool) options {
@@ -51,6 +52,16 @@ func (m *Machine) makeRoom(found *search.Result, o options) bool {
 	}
 	found.Exhaustive = false
 	return true
+}
+
+// isOneBarePair reports whether a job has two agents and no variables, and so little state beyond their pair's.
+func isOneBarePair(j *job.Job) bool {
+	return len(j.Roles) == 2 && j.Roles[0].Count+j.Roles[1].Count == 2 && len(j.Variables) == 0
+}
+
+// wouldGainByCarrying reports whether a lone pair's nodes take most of a search's memory. Each takes that of ten states.
+func (m *Machine) wouldGainByCarrying(found *search.Result) bool {
+	return len(m.Pairs) == 1 && m.carried == nil && 4*m.Pairs[0].Link.Nodes() > found.States
 }
 
 // numberWidth is the bits for the number of a link's node. A lone pair may well have as many nodes as the job has states.

@@ -27,7 +27,7 @@ type scout struct {
 // newScout makes one for the properties of a machine.
 func newScout(from *Machine) (*scout, error) {
 	o := from.options.clone()
-	o.Symmetric = false
+	o.Symmetric, o.carry = false, false
 	for link := range from.PairLinks {
 		o.numberWidths[link] = 32
 	}

@@ -26,6 +26,7 @@ type worker struct {
 	next    cell.State
 	trial   cell.State // for finding out whether a move is enabled
 	packed  []byte
+	whole   []byte           // the same, after a carried node
 	sorter  *symmetry.Sorter // nil without symmetry
 
 	direct bool // see [worker.addDirectly]
@@ -95,7 +96,7 @@ func (w *worker) start(traced bool) {
 
 func (w *worker) Initial() ([]byte, error) {
 	w.start(false)
-	return slices.Clone(w.Pack(w.packed, w.canonical(w.next))), nil
+	return slices.Clone(w.pack(w.canonical(w.next))), nil
 }
 
 // canonical gives a state that can be packed and hashed, but has no facts.
@@ -123,10 +124,10 @@ func (w *worker) add(s cell.State) {
 	if w.sorter != nil {
 		s = w.rehashed(s, w.sorter.Successor(s))
 	}
-	if w.Short() {
+	if w.Short() && w.carried == nil {
 		w.out.AddShort(w.hash(s), s[0], s[1], w.Bytes)
 	} else {
-		w.out.Add(w.hash(s), w.Pack(w.packed, s))
+		w.out.Add(w.hash(s), w.pack(s))
 	}
 }
 

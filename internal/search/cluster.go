@@ -36,6 +36,9 @@ func WithCluster(ctx context.Context, c Cluster) context.Context {
 	return context.WithValue(ctx, clusterKey{}, c)
 }
 
+// OnCluster reports whether the searches under a context are shared among several ranks.
+func OnCluster(ctx context.Context) bool { return clusterOf(ctx, nil).size > 1 }
+
 // cluster is a Cluster or, with size 1, a process on its own.
 type cluster struct {
 	link       Cluster

@@ -46,6 +46,8 @@ var ErrVariety = TooBig("two roles have more than 16,384 commitments, messages o
 
 // Link is what all the pairs of agents of two roles have in common. The two agents of a pair are its sides.
 type Link struct {
+	Carried bool // its nodes are not interned: see [Worker.Revive]
+
 	match [2]pfp.Match
 	clock [2]int32
 	needs

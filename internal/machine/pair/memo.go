@@ -46,13 +46,18 @@ func (w *Worker) intern(l *Link, p *state, packed []byte) *Node {
 		}
 	}
 	n := l.memo.newNode()
+	w.fill(l, n, hash, p, packed)
+	x.slots[i], x.used = hash>>32<<32|uint64(n.Number+1), x.used+1
+	return n
+}
+
+// fill makes a blank node that of a state.
+func (w *Worker) fill(l *Link, n *Node, hash uint64, p *state, packed []byte) {
 	n.Hash, n.size = hash, int32(len(packed))
 	if copy(n.head[:], packed) < len(packed) {
 		n.rare = &rare{tail: slices.Clone(packed[len(n.head):])}
 	}
 	w.describe(l, n, p)
-	x.slots[i], x.used = hash>>32<<32|uint64(n.Number+1), x.used+1
-	return n
 }
 
 func (x *index) home(hash uint64) int { return int(hash>>32) & (len(x.slots) - 1) }

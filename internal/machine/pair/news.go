@@ -14,8 +14,7 @@ func (l *Link) AppendNews(news []byte) []byte {
 	m := &l.news
 	news = binary.AppendUvarint(news, uint64(l.Nodes()-m.told))
 	for number := m.told; number < l.Nodes(); number++ {
-		n := l.Node(number)
-		news = n.appendPacked(binary.AppendUvarint(news, uint64(n.size)))
+		news = l.Node(number).AppendTo(news)
 	}
 	m.told = l.Nodes()
 	return news
@@ -31,10 +30,9 @@ func (l *Link) Learn(rank int, news []byte) []byte {
 	news = news[width:]
 	w := &m.learner
 	for range count {
-		size, width := binary.Uvarint(news)
-		packed := news[width:][:size]
+		packed, rest := CutNode(news)
 		l.unpack(&w.from, packed)
-		m.foreign[rank], news = append(m.foreign[rank], w.intern(l, &w.from, packed).Number), news[width:][size:]
+		m.foreign[rank], news = append(m.foreign[rank], w.intern(l, &w.from, packed).Number), rest
 	}
 	return news
 }

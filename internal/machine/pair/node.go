@@ -2,6 +2,7 @@ package pair
 
 import (
 	"bytes"
+	"encoding/binary"
 	"sync/atomic"
 )
 
@@ -53,6 +54,17 @@ func (n *Node) appendPacked(to []byte) []byte {
 		to = append(to, n.rare.tail...)
 	}
 	return to
+}
+
+// AppendTo appends the node's packed state, after its length.
+func (n *Node) AppendTo(to []byte) []byte {
+	return n.appendPacked(binary.AppendUvarint(to, uint64(n.size)))
+}
+
+// CutNode takes what [Node.AppendTo] has written from the start of some bytes.
+func CutNode(from []byte) (packed, rest []byte) {
+	size, width := binary.Uvarint(from)
+	return from[width:][:size], from[width:][size:]
 }
 
 func (n *Node) is(packed []byte) bool {

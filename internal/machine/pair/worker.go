@@ -21,6 +21,7 @@ type Worker struct {
 	packed  []byte
 	edges   []Edge
 	facts   []uint64
+	loans   loans
 
 	outcomeSlab slab[outcomes]
 	edgeSlab    slab[Edge]
@@ -155,6 +156,9 @@ func (w *Worker) try(from *state, traced bool, e Edge, label Label, apply func()
 func (w *Worker) keep(traced bool) *Node {
 	l, p := w.stepper.link, &w.stepper.next
 	w.packed = l.pack(w.packed[:0], p)
+	if !traced && l.Carried {
+		return w.lend(l, p, w.packed)
+	}
 	if !traced {
 		return w.intern(l, p, w.packed)
 	}
@@ -177,13 +181,17 @@ func (w *Worker) describe(l *Link, n *Node, p *state) {
 
 // slab hands out small things from large blocks, which the garbage collector goes through far more quickly.
 type slab[T any] struct {
-	free []T
-	made int
+	block, free []T
+	made        int
 }
+
+// rewind takes back all that was handed out, and uses the last block again.
+func (s *slab[T]) rewind() { s.free = s.block }
 
 func (s *slab[T]) take(n int) []T {
 	if len(s.free) < n {
-		s.free = make([]T, max(n, min(s.made, 2048), 8))
+		s.block = make([]T, max(n, min(s.made, 2048), 8))
+		s.free = s.block
 	}
 	taken := s.free[:n:n]
 	s.free, s.made = s.free[n:], s.made+n
