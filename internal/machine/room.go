@@ -72,5 +72,6 @@ func (m *Machine) numberWidth(link int) int {
 	case len(m.Pairs) == 1:
 		return max(m.numberWidths[link], 24)
 	}
-	return max(m.numberWidths[link], 8)
+	// Each tick of a window makes more nodes, and they would be found too many only deep in the search.
+	return max(m.numberWidths[link], min(8+bits.Len(uint(m.PairLinks[link].LongestWindow()/4)), 24))
 }

@@ -279,6 +279,16 @@ func (l *Link) open(holder int, e *entry) bool {
 	return !e.answered && (o.endless || e.age+l.clock[holder]-l.clock[o.side] <= o.until)
 }
 
+// LongestWindow is in ticks, and leaves out those that never end.
+func (l *Link) LongestWindow() (longest int) {
+	for _, o := range l.offers {
+		if !o.endless {
+			longest = max(longest, int(o.until))
+		}
+	}
+	return longest
+}
+
 // KeepsLessThan compares the link with the same one of a job that has more properties.
 func (l *Link) KeepsLessThan(other *Link) bool {
 	return l.needs != other.needs || l.counters < other.counters
