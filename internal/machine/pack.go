@@ -2,7 +2,6 @@ package machine
 
 import (
 	"github.com/sccheck/sccheck/internal/machine/cell"
-	"github.com/sccheck/sccheck/internal/machine/pair"
 	"github.com/sccheck/sccheck/internal/search"
 )
 
@@ -51,7 +50,7 @@ func (w *worker) pack(s cell.State) []byte {
 func (w *worker) Load(packed []byte) uint64 {
 	s := w.now
 	if p := w.carried; p != nil {
-		node, rest := pair.CutNode(packed)
+		node, rest := search.CutPart(packed)
 		w.Unpack(s, rest)
 		p.Number.Set(s, int(w.pairWorker.Revive(p.Link, node).Number))
 	} else {

@@ -64,7 +64,8 @@ func appendPart(message, part []byte) []byte {
 	return append(binary.AppendUvarint(message, uint64(len(part))), part...)
 }
 
-func cutPart(message []byte) (part, rest []byte) {
+// CutPart splits off some bytes that follow their length.
+func CutPart(message []byte) (part, rest []byte) {
 	size, width := binary.Uvarint(message)
 	return message[width:][:size], message[width:][size:]
 }
@@ -84,12 +85,12 @@ func exchange[T any](c Cluster, out [][]byte) (values []T, rests [][]byte, err e
 	values, rests = make([]T, len(in)), make([][]byte, len(in))
 	want := fmt.Sprintf("%T", values[0])
 	for rank, message := range in {
-		kind, message := cutPart(message)
+		kind, message := CutPart(message)
 		if string(kind) != want {
 			return nil, nil, ErrOutOfStep
 		}
 		var text []byte
-		text, rests[rank] = cutPart(message)
+		text, rests[rank] = CutPart(message)
 		if err := json.Unmarshal(text, &values[rank]); err != nil {
 			return nil, nil, err
 		}
@@ -164,7 +165,7 @@ func (c cluster) trade(own status, workers *crew) (all status, err error) {
 		}
 		for rest := rests[rank]; len(rest) > 0; {
 			p := parcel{from: rank}
-			p.entries, rest = cutPart(rest)
+			p.entries, rest = CutPart(rest)
 			parcels = append(parcels, p)
 		}
 	}

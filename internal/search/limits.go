@@ -49,7 +49,7 @@ func (s *Search) errorOf(f failure) error {
 }
 
 func (s *Search) limit() stop {
-	if s.transitions()+s.store.count() >= smallSearch {
+	if !s.watchdog.sizeable.Load() && s.transitions()+s.store.count() >= smallSearch {
 		s.watchdog.watchMemory()
 	}
 	switch reason := s.watchdog.look(); {

@@ -12,7 +12,6 @@ import (
 	"github.com/sccheck/sccheck/internal/machine/term"
 	"github.com/sccheck/sccheck/internal/machine/usage"
 	"github.com/sccheck/sccheck/job"
-	papers "github.com/sccheck/sccheck/model"
 	"github.com/sccheck/sccheck/pfp"
 )
 
@@ -23,10 +22,6 @@ const (
 )
 
 var errPackets = pair.TooBig("the messages from one role to another have more than a billion combinations of fields")
-
-func canBeUnsayable(t job.Token) bool {
-	return t.Reply != nil || t.Proposal != nil && t.Proposal.Operation.Kind == papers.Discharge
-}
 
 // RecognisesRepeats reports whether a packet that has been duplicated has no effect when it arrives again.
 func (m *Model) RecognisesRepeats() bool {

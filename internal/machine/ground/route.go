@@ -31,7 +31,7 @@ func (r *route) kindOf(m *rule.Message) *packetKind {
 
 // CanBeUnsayable reports whether some message of the route needs a referent or a copy.
 func (r *route) CanBeUnsayable() bool {
-	return slices.ContainsFunc(r.Kinds, func(k *packetKind) bool { return slices.ContainsFunc(k.Message.Say, canBeUnsayable) })
+	return slices.ContainsFunc(r.Kinds, func(k *packetKind) bool { return k.Message.Fallible() })
 }
 
 // KindAt gives the index of the kind that has a code.

@@ -144,7 +144,7 @@ func (g *grounder) send(w *Way, a *expr.Send, value func(expr.Expr) *term.Term) 
 		}
 		ch := g.channelOf[[2]Agent{w.Agent, addressee}]
 		code := ch.kindOf(m).code(positions)
-		if m.Move != nil && code.IsConstant() && ch.Pair != nil && slices.ContainsFunc(m.Say, canBeUnsayable) {
+		if m.Move != nil && code.IsConstant() && ch.Pair != nil && m.Fallible() {
 			// A move's own utterance is its first effect, so the state before the step says whether it is possible.
 			w.Guard = term.All(w.Guard, g.recordFact(record{w.Agent, addressee}, pair.Sayable, code.Low, 1))
 		}

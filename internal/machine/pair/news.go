@@ -1,6 +1,10 @@
 package pair
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/sccheck/sccheck/internal/search"
+)
 
 // newsDesk keeps the ranks of a cluster agreed on what the numbers of nodes stand for. It is used between rounds only.
 type newsDesk struct {
@@ -30,7 +34,7 @@ func (l *Link) Learn(rank int, news []byte) []byte {
 	news = news[width:]
 	w := &m.learner
 	for range count {
-		packed, rest := CutNode(news)
+		packed, rest := search.CutPart(news)
 		l.unpack(&w.from, packed)
 		m.foreign[rank], news = append(m.foreign[rank], w.intern(l, &w.from, packed).Number), rest
 	}

@@ -56,15 +56,9 @@ func (n *Node) appendPacked(to []byte) []byte {
 	return to
 }
 
-// AppendTo appends the node's packed state, after its length.
+// AppendTo appends the node's packed state after its length, for [search.CutPart].
 func (n *Node) AppendTo(to []byte) []byte {
 	return n.appendPacked(binary.AppendUvarint(to, uint64(n.size)))
-}
-
-// CutNode takes what [Node.AppendTo] has written from the start of some bytes.
-func CutNode(from []byte) (packed, rest []byte) {
-	size, width := binary.Uvarint(from)
-	return from[width:][:size], from[width:][size:]
 }
 
 func (n *Node) is(packed []byte) bool {
